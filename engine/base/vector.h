@@ -1,0 +1,173 @@
+/// The vector type of the instruction set that this file is being compiled for.
+///
+/// Only files that meson builds once for each instruction set include this. They name what they
+/// export with TACET_FOR_CPU, and are reached through a table chosen by base/cpu.h.
+#ifndef TACET_BASE_VECTOR_H
+#define TACET_BASE_VECTOR_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__SSE2__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+// clang-format off
+#if defined(TACET_BUILD_AVX512)
+#define TACET_FOR_CPU(name) name##_avx512
+#define LANES 16
+#define VEC_X86(operation) _mm512_##operation##_ps
+#define VEC_EVENS 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30
+#define VEC_ODDS 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31
+#define VEC_ZIP_LOW 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
+#define VEC_ZIP_HIGH 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
+#define VEC_REVERSED 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
+#define VEC_NEXT 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16
+#define VEC_PREVIOUS 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30
+#elif defined(TACET_BUILD_AVX2)
+#define TACET_FOR_CPU(name) name##_avx2
+#define LANES 8
+#define VEC_X86(operation) _mm256_##operation##_ps
+#define VEC_EVENS 0, 2, 4, 6, 8, 10, 12, 14
+#define VEC_ODDS 1, 3, 5, 7, 9, 11, 13, 15
+#define VEC_ZIP_LOW 0, 8, 1, 9, 2, 10, 3, 11
+#define VEC_ZIP_HIGH 4, 12, 5, 13, 6, 14, 7, 15
+#define VEC_REVERSED 7, 6, 5, 4, 3, 2, 1, 0
+#define VEC_NEXT 1, 2, 3, 4, 5, 6, 7, 8
+#define VEC_PREVIOUS 7, 8, 9, 10, 11, 12, 13, 14
+#else
+#define TACET_FOR_CPU(name) name##_baseline
+#define LANES 4
+#if defined(__SSE2__)
+#define VEC_X86(operation) _mm_##operation##_ps
+#endif
+#define VEC_EVENS 0, 2, 4, 6
+#define VEC_ODDS 1, 3, 5, 7
+#define VEC_ZIP_LOW 0, 4, 1, 5
+#define VEC_ZIP_HIGH 2, 6, 3, 7
+#define VEC_REVERSED 3, 2, 1, 0
+#define VEC_NEXT 1, 2, 3, 4
+#define VEC_PREVIOUS 3, 4, 5, 6
+#endif
+// clang-format on
+
+typedef float Vec __attribute__((vector_size(LANES * 4)));
+typedef int32_t IntVec __attribute__((vector_size(LANES * 4)));
+typedef float UnalignedVec __attribute__((vector_size(LANES * 4), aligned(4)));
+
+static inline Vec vec_load(const float* from) {
+    return *(const UnalignedVec*)from;
+}
+
+static inline void vec_store(float* to, Vec value) {
+    *(UnalignedVec*)to = value;
+}
+
+static inline Vec vec_all(float value) {
+    return value - (Vec){0};
+}
+
+/// Takes `yes` in the lanes where a comparison held.
+static inline Vec vec_select(IntVec mask, Vec yes, Vec no) {
+    return (Vec)((mask & (IntVec)yes) | (~mask & (IntVec)no));
+}
+
+/// The larger value; `limit` where `value` is NaN.
+static inline Vec vec_max(Vec value, Vec limit) {
+#if defined(VEC_X86)
+    return VEC_X86(max)(value, limit);
+#else
+    return vec_select(value > limit, value, limit);
+#endif
+}
+
+/// The smaller value; `limit` where `value` is NaN.
+static inline Vec vec_min(Vec value, Vec limit) {
+#if defined(VEC_X86)
+    return VEC_X86(min)(value, limit);
+#else
+    return vec_select(value < limit, value, limit);
+#endif
+}
+
+/// NaN becomes `low`.
+static inline Vec vec_clamp(Vec value, float low, float high) {
+    return vec_min(vec_max(value, vec_all(low)), vec_all(high));
+}
+
+static inline Vec vec_abs(Vec value) {
+    return (Vec)((IntVec)value & INT32_MAX);
+}
+
+static inline Vec vec_sqrt(Vec value) {
+#if defined(VEC_X86)
+    return VEC_X86(sqrt)(value);
+#elif defined(__aarch64__)
+    return vsqrtq_f32(value);
+#else
+    for (int lane = 0; lane < LANES; ++lane) {
+        value[lane] = __builtin_sqrtf(value[lane]);
+    }
+    return value;
+#endif
+}
+
+// Shuffles of the two vectors laid end to end.
+static inline Vec vec_evens(Vec first, Vec second) {
+    return __builtin_shufflevector(first, second, VEC_EVENS);
+}
+
+static inline Vec vec_odds(Vec first, Vec second) {
+    return __builtin_shufflevector(first, second, VEC_ODDS);
+}
+
+static inline Vec vec_zip_low(Vec evens, Vec odds) {
+    return __builtin_shufflevector(evens, odds, VEC_ZIP_LOW);
+}
+
+static inline Vec vec_zip_high(Vec evens, Vec odds) {
+    return __builtin_shufflevector(evens, odds, VEC_ZIP_HIGH);
+}
+
+static inline Vec vec_next(Vec value, Vec after) {
+    return __builtin_shufflevector(value, after, VEC_NEXT);
+}
+
+static inline Vec vec_previous(Vec before, Vec value) {
+    return __builtin_shufflevector(before, value, VEC_PREVIOUS);
+}
+
+static inline Vec vec_reversed(Vec value) {
+    return __builtin_shufflevector(value, value, VEC_REVERSED);
+}
+
+/// The sum of the lanes, in every lane.
+static inline Vec vec_total(Vec value) {
+    for (int width = LANES; width > 1; width /= 2) {
+        value = vec_evens(value, value) + vec_odds(value, value);
+    }
+    return value;
+}
+
+/// Base-2 logarithm of a positive, normal number, to 2e-5.
+static inline Vec vec_log2(Vec value) {
+    const IntVec bits = (IntVec)value;
+    const Vec exponent = __builtin_convertvector((bits >> 23) - 127, Vec);
+    const Vec x = (Vec)((bits & 0x007FFFFF) | 0x3F800000) - 1.0F;
+    return exponent +
+           x * (1.44183587F +
+                x * (-0.70837215F + x * (0.41355505F + x * (-0.19126251F + x * (0.04424374F)))));
+}
+
+/// Two to the power of `value`, which must lie within 126 of zero, to a part in 200,000.
+static inline Vec vec_exp2(Vec value) {
+    const IntVec biased = __builtin_convertvector(value + 127.0F, IntVec);
+    const Vec x = value - __builtin_convertvector(biased - 127, Vec);
+    return (Vec)(biased << 23) *
+           (1.0F + x * (0.69300488F + x * (0.24153961F + x * (0.05176606F + x * (0.01368946F)))));
+}
+
+#endif

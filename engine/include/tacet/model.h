@@ -1,0 +1,30 @@
+/// Trained weights. A model never changes, so any number of denoisers and threads may share one.
+#ifndef TACET_MODEL_H
+#define TACET_MODEL_H
+
+#include <tacet/controls.h>
+#include <tacet/status.h>
+
+#include <stddef.h>
+
+/// No model file is larger than this.
+#define TACET_MODEL_MAX_BYTES 131072
+
+typedef struct TacetModel TacetModel;
+
+/// [setup] Unpacks one of the models compiled into the library. On failure `*out` is NULL.
+TACET_API TacetStatus tacet_model_builtin(TacetModelKind kind, TacetModel** out);
+
+/// [setup] Reads a model file's bytes, and keeps no pointer to them. On failure `*out` is NULL.
+TACET_API TacetStatus tacet_model_parse(const void* bytes, size_t size, TacetModel** out);
+
+/// [setup] Writes the model file into `bytes`, which holds TACET_MODEL_MAX_BYTES; returns its size.
+TACET_API size_t tacet_model_write(const TacetModel* self, void* bytes);
+
+/// [setup] Frees the model. NULL is allowed.
+TACET_API void tacet_model_free(TacetModel* self);
+
+/// [audio] Returns the number of connections: 10,800 for each network in the model's chain.
+TACET_API size_t tacet_model_connections(const TacetModel* self);
+
+#endif
