@@ -1,0 +1,34 @@
+/// Writes a sound file that is complete or absent. Integer samples are rounded to the nearest, and
+/// overs are clipped and counted.
+#ifndef TACET_AUDIO_WRITER_H
+#define TACET_AUDIO_WRITER_H
+
+#include "format.h"
+
+#include <glib.h>
+
+typedef struct AudioWriter AudioWriter;
+
+/// Starts a file, which may take the place of another only if `replace` is set. Returns NULL on
+/// failure.
+AudioWriter* audio_writer_open(const char* path, const AudioFormat* format, bool replace,
+                               GError** error);
+
+/// Writes `count` interleaved frames, full scale 1.0.
+bool audio_writer_write(AudioWriter* self, const double* frames, size_t count, GError** error);
+
+/// Like audio_writer_write, from single precision.
+bool audio_writer_write_float(AudioWriter* self, const float* frames, size_t count, GError** error);
+
+/// Counts the samples clipped so far.
+uint64_t audio_writer_clipped(const AudioWriter* self);
+
+/// Completes the file and gives it its name.
+bool audio_writer_finish(AudioWriter* self, GError** error);
+
+/// Discards the file unless it was finished. NULL is allowed.
+void audio_writer_free(AudioWriter* self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AudioWriter, audio_writer_free)
+
+#endif
