@@ -40,12 +40,13 @@ TacetWeightsState tacet_guard_step(TacetGuard* self, const TacetGuardRequest* re
     return TACET_WEIGHTS_READY;
 }
 
-void tacet_guard_connect(TacetGuard* self, unsigned stage, unsigned layer,
+bool tacet_guard_connect(TacetGuard* self, unsigned stage, unsigned layer,
                          const TacetActivity* inputs, TacetActivity* sums) {
     const size_t model = self->request.model;
     const unsigned level = tacet_stage_level(self->request.effort, stage);
     self->connect->run(&self->layers[model][stage][layer],
                        &self->rankings[model][stage][layer].kept[level], inputs, sums);
+    return true;
 }
 
 void tacet_guard_inject(TacetGuard* self, TacetFaultKind kind, float chance) {

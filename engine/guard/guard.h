@@ -32,11 +32,12 @@ void tacet_guard_free(TacetGuard* self);
 /// Called once a hop, about 200 times a second, before any layer runs.
 TacetWeightsState tacet_guard_step(TacetGuard* self, const TacetGuardRequest* request);
 
-/// Runs a layer as the last request asked. The sums may be anything, NaN included.
-void tacet_guard_connect(TacetGuard* self, unsigned stage, unsigned layer,
+/// Runs a layer as the last request asked. The sums may be anything, NaN included. Returns false
+/// if the weights proved damaged: drop the sums, run no more layers, and treat the hop as busy.
+bool tacet_guard_connect(TacetGuard* self, unsigned stage, unsigned layer,
                          const TacetActivity* inputs, TacetActivity* sums);
 
-/// Simulates one burst of faults.
+/// Simulates one burst of faults, at the next step.
 void tacet_guard_inject(TacetGuard* self, TacetFaultKind kind, float chance);
 
 /// Reads TACET_METER_REPAIRED or TACET_METER_UNREPAIRED.
