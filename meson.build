@@ -5,15 +5,32 @@ project('tacet', 'c',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'])
 
 cc = meson.get_compiler('c')
-add_project_arguments(
-  '-D_GNU_SOURCE',
-  cc.get_supported_arguments(
-    '-Wconversion', '-Wdouble-promotion', '-Wshadow', '-Wstrict-prototypes',
-    '-Wmissing-prototypes', '-Wformat=2', '-Wundef', '-Wvla'),
-  language: 'c')
+common_args = ['-D_GNU_SOURCE'] + cc.get_supported_arguments(
+  '-Wconversion', '-Wdouble-promotion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
+  '-Wformat=2', '-Wundef', '-Wvla', '-Wno-missing-field-initializers')
+add_project_arguments(common_args, language: 'c')
+add_project_arguments(common_args, language: 'c', native: true)
 
 math_dep = cc.find_library('m')
 fftw_dep = dependency('fftw3f')
 fftw_threads_dep = cc.find_library('fftw3f_threads')
 
+fs = import('fs')
+if not fs.exists('engine/denoiser.c')
+  add_project_link_arguments('-Wl,--warn-unresolved-symbols', language: 'c')
+endif
+
+# Hosts search lib/lv2, never a multiarch folder.
+lv2_dir = get_option('lv2dir') != '' ? get_option('lv2dir') : 'lib' / 'lv2'
+
+subdir('presets')
 subdir('engine')
+subdir('standalone')
+lv2_dep = dependency('lv2', required: get_option('plugin'))
+if lv2_dep.found() and fs.exists('plugin/meson.build')
+  subdir('plugin')
+endif
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+if cmocka_dep.found()
+  subdir('tests')
+endif

@@ -77,4 +77,9 @@ TACET_API TacetControls tacet_controls_default(void);
 /// [audio] Returns the nearest legal value. NaN gives the default; a toggle is on above zero.
 TACET_API float tacet_control_clamp(TacetControl control, float value);
 
+/// [setup] Reads a value as people type it, in any locale: `12`, `12 dB`, `deep`, `on`. One that
+/// is out of range is refused, and `*error` then says what would be right.
+TACET_API TacetStatus tacet_value_parse(const TacetValueInfo* info, const char* text, float* value,
+                                        TacetTextError* error);
+
 #endif

@@ -1,0 +1,27 @@
+# Each folder adds its own sources and libraries.
+standalone_sources = []
+subdir('audio')
+standalone_deps = [engine_dep, audio_dep]
+standalone_include = include_directories('.')
+
+portaudio_dep = dependency('portaudio-2.0', required: get_option('live'))
+has_live = portaudio_dep.found()
+has_trainer = get_option('trainer').allowed()
+
+folders = ['cli', 'file', 'sweep', 'sweep/faults']
+folders += has_live ? ['live', 'mic'] : []
+folders += has_trainer ? ['train'] : []
+foreach folder : folders
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+version_arg = '-DTACET_VERSION="@0@"'.format(meson.project_version())
+standalone_library = static_library('standalone', standalone_sources, c_args: version_arg,
+  include_directories: standalone_include, dependencies: standalone_deps)
+standalone_dep = declare_dependency(link_with: standalone_library,
+  include_directories: standalone_include, dependencies: standalone_deps)
+
+tacet_exe = executable('tacet', 'main.c', c_args: version_arg, link_whole: standalone_library,
+  dependencies: standalone_deps, install: true)
