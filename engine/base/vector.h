@@ -170,4 +170,9 @@ static inline Vec vec_exp2(Vec value) {
            (1.0F + x * (0.69300488F + x * (0.24153961F + x * (0.05176606F + x * (0.01368946F)))));
 }
 
+/// Rises from 0 to 1; its odds double with each unit of `value`. NaN gives nearly 0.
+static inline Vec vec_sigmoid(Vec value) {
+    return 1.0F / (1.0F + vec_exp2(-vec_clamp(value, -30, 30)));
+}
+
 #endif

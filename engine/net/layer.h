@@ -4,14 +4,12 @@
 #ifndef TACET_NET_LAYER_H
 #define TACET_NET_LAYER_H
 
-#include "base/memory.h"
+#include "base/tiles.h"
 
 #include <stdint.h>
 
 enum {
     TACET_NEURONS = 60,
-    TACET_ROWS = 64,
-    TACET_TILES = 16,
     TACET_LAYERS = 3, ///< Layers of connections, between four layers of neurons.
     TACET_CONNECTIONS = TACET_LAYERS * TACET_NEURONS * TACET_NEURONS,
     TACET_MAX_STAGES = 4, ///< Networks in a model's chain.
@@ -25,12 +23,6 @@ enum {
 
 /// Weights and biases are whole multiples of this, up to TACET_GRID_LIMIT either way.
 #define TACET_GRID_STEP (1.0F / 128)
-
-/// One value for each neuron of a layer, on each tile. Four spare rows of zeros let the kernel
-/// bound a damaged index with a mask.
-typedef struct {
-    TACET_ALIGNED float at[TACET_ROWS][TACET_TILES];
-} TacetActivity;
 
 /// A layer as a model stores it, in grid steps.
 typedef struct {
