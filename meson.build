@@ -17,7 +17,7 @@ fftw_threads_dep = cc.find_library('fftw3f_threads')
 
 fs = import('fs')
 if not fs.exists('engine/denoiser.c')
-  add_project_link_arguments('-Wl,--warn-unresolved-symbols', language: 'c')
+  add_project_link_arguments('-no-pie', '-Wl,--warn-unresolved-symbols', language: 'c')
 endif
 
 # Hosts search lib/lv2, never a multiarch folder.

@@ -1,0 +1,1 @@
+standalone_sources += files('material.c', 'pruning.c', 'sweep.c')
