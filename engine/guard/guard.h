@@ -7,6 +7,7 @@
 #include <tacet/denoiser.h>
 
 typedef struct TacetGuard TacetGuard;
+typedef struct TacetChain TacetChain;
 
 typedef enum {
     TACET_WEIGHTS_READY,  ///< Run the network.
@@ -42,5 +43,8 @@ void tacet_guard_inject(TacetGuard* self, TacetFaultKind kind, float chance);
 
 /// Reads TACET_METER_REPAIRED or TACET_METER_UNREPAIRED.
 float tacet_guard_meter(const TacetGuard* self, TacetMeter meter);
+
+/// A model's stored bytes, so that a repair can be checked bit for bit.
+const TacetChain* tacet_guard_chain(const TacetGuard* self, size_t model);
 
 #endif
