@@ -25,6 +25,15 @@ lv2_dir = get_option('lv2dir') != '' ? get_option('lv2dir') : 'lib' / 'lv2'
 
 subdir('presets')
 subdir('engine')
+
+# FFTW keeps pointers to the hooks that make its planner thread-safe, so this is never unloaded.
+tacet_library = shared_library('tacet', link_whole: engine_static, dependencies: engine_libraries,
+  link_args: '-Wl,-z,nodelete', version: meson.project_version(), install: true)
+install_subdir('engine/include/tacet', install_dir: get_option('includedir'),
+  exclude_files: 'trainer.h')
+import('pkgconfig').generate(name: 'Tacet', filebase: 'tacet', description: 'Real-time noise reducer',
+  libraries: ['-L${libdir}', '-ltacet'])
+
 subdir('standalone')
 lv2_dep = dependency('lv2', required: get_option('plugin'))
 if lv2_dep.found() and fs.exists('plugin/meson.build')

@@ -1,1 +1,1 @@
-standalone_sources += files('trial.c')
+standalone_sources += files('demo.c', 'eval.c', 'trial.c')

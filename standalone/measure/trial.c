@@ -33,6 +33,20 @@ double comparison_si_sdr_db(const Comparison* self) {
     return ratio_db(scale * self->product, distortion);
 }
 
+double energy_of(const float* samples, size_t count) {
+    Comparison sums = {0};
+    comparison_add(&sums, samples, samples, count);
+    return sums.clean;
+}
+
+void mix_at_snr(const float* speech, const float* noise, double snr_db, float* out, size_t count) {
+    const double ratio = energy_of(speech, count) / energy_of(noise, count);
+    const float gain = (float)(sqrt(ratio) * pow(10, -snr_db / 20));
+    for (size_t i = 0; i < count; ++i) {
+        out[i] = speech[i] + gain * noise[i];
+    }
+}
+
 static double cpu_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);

@@ -19,6 +19,11 @@ double comparison_error_db(const Comparison* self);
 /// The scale-invariant signal-to-distortion ratio, in dB.
 double comparison_si_sdr_db(const Comparison* self);
 
+double energy_of(const float* samples, size_t count);
+
+/// Adds the noise to the speech at that SNR. Neither is silent, and `out` may be either.
+void mix_at_snr(const float* speech, const float* noise, double snr_db, float* out, size_t count);
+
 /// Audio with one buffer for each channel.
 typedef struct {
     unsigned channels;

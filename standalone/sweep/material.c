@@ -15,12 +15,11 @@ static size_t take_piece(const AudioClip* clip, size_t wanted, GRand* random, fl
     const size_t count = MIN(wanted, clip->frames);
     const float* piece =
         clip->samples + (size_t)(g_rand_double(random) * (double)(clip->frames - count));
-    Comparison sums = {0};
-    comparison_add(&sums, piece, piece, count);
-    if (sums.clean <= 0) {
+    const double energy = energy_of(piece, count);
+    if (energy <= 0) {
         return 0;
     }
-    const double gain = piece_level * sqrt((double)count / sums.clean);
+    const double gain = piece_level * sqrt((double)count / energy);
     for (size_t i = 0; i < count; ++i) {
         out[i] = (float)((double)piece[i] * gain);
     }
@@ -67,14 +66,7 @@ Material* material_load(Words speech, Words noise, double seconds, uint64_t seed
 }
 
 TrialAudio material_mix(Material* self, double snr_db) {
-    Comparison speech = {0};
-    Comparison noise = {0};
-    comparison_add(&speech, self->speech, self->speech, self->frames);
-    comparison_add(&noise, self->noise, self->noise, self->frames);
-    const float gain = (float)(sqrt(speech.clean / noise.clean) * pow(10, -snr_db / 20));
-    for (size_t i = 0; i < self->frames; ++i) {
-        self->noisy[i] = self->speech[i] + gain * self->noise[i];
-    }
+    mix_at_snr(self->speech, self->noise, snr_db, self->noisy, self->frames);
     return (TrialAudio){1, self->frames, MATERIAL_RATE, {self->speech}, {self->noisy}};
 }
 

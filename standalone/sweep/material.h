@@ -12,7 +12,7 @@ enum { MATERIAL_RATE = 48000 };
 typedef struct {
     size_t frames;
     float* speech;
-    float* noise; ///< As loud as the speech.
+    float* noise;
     float* noisy;
 } Material;
 

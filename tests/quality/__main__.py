@@ -1,0 +1,62 @@
+"""Measures Tacet's sound on your own folders of audio. The exit status is 1 if a goal is missed."""
+
+import argparse
+import os
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import comparison
+import harm
+import pruning
+from context import Context
+
+CHECKS = {
+    "score": comparison.score,
+    "peers": comparison.peer_scores,
+    "rates": comparison.rates,
+    "profile": comparison.profile,
+    "clean": harm.clean_speech,
+    "onsets": harm.onsets,
+    "vowels": harm.vowels,
+    "music": harm.music,
+    "depth": harm.depth,
+    "hour": harm.hour,
+    "snr": pruning.snr_meter,
+    "economy": pruning.economy,
+    "regrowth": pruning.regrowth,
+    "paper": pruning.paper_rule,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python tests/quality",
+        description=__doc__,
+        epilog="checks:\n"
+        + "\n".join(f"  {name:9} {check.__doc__}" for name, check in CHECKS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("checks", nargs="+", choices=CHECKS, metavar="CHECK")
+    for name in ("speech", "noise", "music", "sung"):
+        add(f"--{name}", type=Path, metavar="PATH", help="a recording, or a folder of them")
+    add("--pairs", type=Path, nargs=2, metavar=("CLEAN", "NOISY"), help="score these, unmixed")
+    add("--weights", type=Path, metavar="FILE", help="a model file")
+    add("--set", action="append", default=[], metavar="CONTROL=VALUE", help="such as model=deep")
+    add("--every", type=int, default=1, metavar="N", help="use every Nth item, for a quick look")
+    add("--by-tag", action="store_true", help="also give each noise's scores")
+    add("--build", type=Path, default=Path(__file__).parents[2] / "build", metavar="DIR")
+    return parser.parse_args()
+
+
+def main() -> int:
+    args = parse_arguments()
+    context = Context(args)
+    for name in args.checks:
+        print(f"{name}: {CHECKS[name].__doc__}", flush=True)
+        CHECKS[name](context)
+    return 1 if context.missed else 0
+
+
+raise SystemExit(main())
