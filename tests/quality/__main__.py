@@ -41,6 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     add("checks", nargs="+", choices=CHECKS, metavar="CHECK")
     for name in ("speech", "noise", "music", "sung"):
         add(f"--{name}", type=Path, metavar="PATH", help="a recording, or a folder of them")
+    add("--steady", nargs="+", default=[], metavar="NAME", help="which of the noises are steady")
     add("--pairs", type=Path, nargs=2, metavar=("CLEAN", "NOISY"), help="score these, unmixed")
     add("--weights", type=Path, metavar="FILE", help="a model file")
     add("--set", action="append", default=[], metavar="CONTROL=VALUE", help="such as model=deep")

@@ -6,7 +6,7 @@ import numpy as np
 from context import Context
 from peers import Cleaner, peers
 from scores import pesq, si_sdr, stoi, treble_error_db, wide_band
-from signals import RATE, Mixture, Signal, resample, short_mixtures, steady_noises_in
+from signals import RATE, Mixture, Signal, resample, short_mixtures
 
 
 def all_scores(clean: Signal, output: Signal) -> list[float]:
@@ -56,7 +56,7 @@ def rates(context: Context) -> None:
 def profile(context: Context) -> None:
     """what a profile, learned from two other seconds of a steady noise, gains"""
     speech, noise = context.folder("speech"), context.folder("noise")
-    steady = steady_noises_in(noise)
+    steady = context.steady_noises()
     gains = defaultdict(list)
     for mixture in context.some(m for m in short_mixtures(speech, noise) if m.tag in steady):
         assert mixture.noise_alone is not None

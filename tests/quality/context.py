@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from signals import Mixture, paired_mixtures, short_mixtures
+from signals import Mixture, Signal, noises_in, paired_mixtures, short_mixtures
 
 from engine import Engine
 
@@ -32,6 +32,12 @@ class Context:
     def some(self, items: Iterable[Item]) -> list[Item]:
         """Thins the material out as --every asks."""
         return list(itertools.islice(items, 0, None, self.args.every))
+
+    def noises(self) -> dict[str, Signal]:
+        return noises_in(self.folder("noise"))
+
+    def steady_noises(self) -> dict[str, Signal]:
+        return {name: self.noises()[name] for name in (*self.args.steady, "hiss", "hum")}
 
     def mixtures(self) -> list[Mixture]:
         if self.args.pairs:

@@ -18,7 +18,6 @@ from signals import (
     noise_under,
     power_db,
     read,
-    steady_noises_in,
     step_powers,
 )
 
@@ -53,7 +52,7 @@ def word_starts(voice: Signal) -> Iterator[int]:
 
 def onsets(context: Context) -> None:
     """the first 50 ms of a word after a 2 s pause, in steady noise at 15 dB SNR"""
-    noises = list(steady_noises_in(context.folder("noise")).values())
+    noises = list(context.steady_noises().values())
     kept: list[float] = []
     levels = []
     for voice in talkers(context):
@@ -144,7 +143,7 @@ def depth(context: Context) -> None:
     """how far steady noise alone has dropped from 1.5 to 2.5 s after it starts, and its warble"""
     speech = long_speech(context.folder("speech"), 10)[: 3 * RATE]
     settled = slice(RATE * 3 // 2, RATE * 5 // 2)
-    for name, recording in steady_noises_in(context.folder("noise")).items():
+    for name, recording in context.steady_noises().items():
         noise = 0.3 * at_speech_level(looped(recording, 6 * RATE))
         for label, before in (("from the start", speech[:0]), ("after clean speech", speech)):
             errors = {}
@@ -167,7 +166,7 @@ def depth(context: Context) -> None:
 def hour(context: Context) -> None:
     """the last minute of an hour against the second"""
     clean = long_speech(context.folder("speech"), 60)
-    recording = next(iter(steady_noises_in(context.folder("noise")).values()))
+    recording = next(iter(context.steady_noises().values()))
     noisy = clean + noise_under(clean, recording, 10)
     stream = context.engine.start()
     pairs = []

@@ -12,12 +12,9 @@ from signals import (
     STEPS_A_SECOND,
     Mixture,
     Signal,
-    is_steady,
     long_speech,
     noise_under,
-    noises_in,
     power_db,
-    steady_noises_in,
     step_powers,
 )
 
@@ -47,7 +44,8 @@ def snr_meter(context: Context) -> None:
     """the meter's error from -5 to 30 dB, and its drift in a 5 s pause"""
     errors: dict[bool, list[Signal]] = defaultdict(list)
     drifts = []
-    for turn, (name, recording) in enumerate(noises_in(context.folder("noise")).items()):
+    for turn, (name, recording) in enumerate(context.noises().items()):
+        is_steady = name in context.steady_noises()
         found = []
         for first, snr_db in context.some(enumerate(range(-5, 31, 5), 8 * turn)):
             speech = long_speech(context.folder("speech"), 10, first)
@@ -56,10 +54,10 @@ def snr_meter(context: Context) -> None:
             meter = context.engine.start().run(clean + noise, "snr").meters["snr"]
             spoken = slice(3 * STEPS_A_SECOND, 10 * STEPS_A_SECOND)
             found.append((meter - true_snr_db(clean, noise))[spoken])
-            if is_steady(recording):
+            if is_steady:
                 drifts.append(abs(meter[-1] - meter[spoken.stop + STEPS_A_SECOND // 2]))
-        errors[is_steady(recording)] += found
-        kind = "steady" if is_steady(recording) else ""
+        errors[is_steady] += found
+        kind = "steady" if is_steady else ""
         print(f"  {name:16} {kind:6}  RMS {rms(found):5.2f}  bias {np.mean(found):+5.2f}")
     context.report("RMS error on steady noise (dB)", rms(errors[True]), high=2.5)
     if errors[False]:
@@ -68,7 +66,7 @@ def snr_meter(context: Context) -> None:
 
 
 def minute_mixtures(context: Context) -> Iterator[Mixture]:
-    for turn, recording in context.some(enumerate(noises_in(context.folder("noise")).values())):
+    for turn, recording in context.some(enumerate(context.noises().values())):
         clean = long_speech(context.folder("speech"), 60, 6 * turn)
         for snr_db in (0, 10, 20, 30):
             yield Mixture(f"{snr_db} dB", clean, clean + noise_under(clean, recording, snr_db))
@@ -114,7 +112,7 @@ def regrowth(context: Context) -> None:
     """how soon the connections reach their new level when noise rises from 25 to 10 dB SNR"""
     rise = 20 * STEPS_A_SECOND
     delays = []
-    for turn, (name, recording) in enumerate(steady_noises_in(context.folder("noise")).items()):
+    for turn, (name, recording) in enumerate(context.steady_noises().items()):
         for first in context.some(range(9 * turn, 9 * turn + 9, 3)):
             clean = long_speech(context.folder("speech"), 30, first)
             loud = noise_under(clean, recording, 10)
@@ -135,7 +133,7 @@ def regrowth(context: Context) -> None:
 
 def paper_rule(context: Context) -> None:
     """connections saved from 0 to 4 dB SNR with no rise in error"""
-    noises = context.some(enumerate(noises_in(context.folder("noise")).values()))
+    noises = context.some(enumerate(context.noises().values()))
     pairs = [(long_speech(context.folder("speech"), 20, 2 * turn), noise) for turn, noise in noises]
 
     def measure(snr_db: float, budget: float = -1, **controls: float) -> Signal:

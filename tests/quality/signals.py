@@ -78,15 +78,6 @@ def noises_in(folder: Path) -> dict[str, Signal]:
     return recorded | made_up_noises(np.random.default_rng(0))
 
 
-def is_steady(noise: Signal) -> bool:
-    """Tells whether its level over 100 ms varies by under 2 dB."""
-    return bool(np.std(10 * np.log10(step_powers(noise, RATE // 10) + 1e-30)) < 2)
-
-
-def steady_noises_in(folder: Path) -> dict[str, Signal]:
-    return {name: noise for name, noise in noises_in(folder).items() if is_steady(noise)}
-
-
 def long_speech(folder: Path, seconds: int, first: int = 0) -> Signal:
     """Ten seconds of one talker after another, at one level."""
     files = files_in(folder)

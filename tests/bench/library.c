@@ -1,0 +1,219 @@
+/// Times the library beside SpeexDSP and WebRTC. Arguments pick the rows whose names contain them.
+#include "peers.h"
+#include "support/signals.h"
+#include "timing.h"
+
+#include <tacet/denoiser.h>
+
+#include <math.h>
+#include <soxr.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { SECONDS = 11, FRAMES = SECONDS * PEER_RATE, ROUNDS = 9 };
+
+/// How a row differs from mono `voice` at its defaults, at 48 kHz, 10 dB SNR and blocks of 256.
+typedef struct {
+    const char* name;
+    const char* settings; ///< Pairs such as "model deep economy 0".
+    TacetCpu cpu;
+    size_t rate_hz;
+    size_t block;
+    bool stereo;
+    double more_snr_db;
+    size_t clip_ms; ///< If set, each clip this long gets a new denoiser, which is timed too.
+} Case;
+
+static const Case cases[] = {
+    {"voice-default"},
+    {"voice-whole", "economy 0"},
+    {"voice-economy-100", "economy 100"},
+    {"voice-snr-0", .more_snr_db = -10},
+    {"voice-snr-20", .more_snr_db = 10},
+    {"voice-gate-listen", "gate 20 listen on"},
+    {"voice-learning", "learn on"},
+    {"deep-default", "model deep"},
+    {"deep-whole", "model deep economy 0"},
+    {"music-default", "model music"},
+    {"music-whole", "model music economy 0"},
+    {"guard-off", "guard off"},
+    {"guard-coded", "guard coded"},
+    {"guard-faults", "fault_rate 0.01"},
+    {"cpu-avx512", .cpu = TACET_CPU_AVX512},
+    {"cpu-avx2", .cpu = TACET_CPU_AVX2},
+    {"cpu-baseline", .cpu = TACET_CPU_BASELINE},
+    {"cpu-avx2-deep", "model deep", TACET_CPU_AVX2},
+    {"cpu-baseline-deep", "model deep", TACET_CPU_BASELINE},
+    {"stereo-linked", .stereo = true},
+    {"stereo-unlinked", "link off", .stereo = true},
+    {"rate-8000", .rate_hz = 8000},
+    {"rate-16000", .rate_hz = 16000},
+    {"rate-22050", .rate_hz = 22050},
+    {"rate-32000", .rate_hz = 32000},
+    {"rate-44100", .rate_hz = 44100},
+    {"rate-88200", .rate_hz = 88200},
+    {"rate-96000", .rate_hz = 96000},
+    {"rate-192000", .rate_hz = 192000},
+    {"block-1", .block = 1},
+    {"block-16", .block = 16},
+    {"block-64", .block = 64},
+    {"block-441", .block = 441},
+    {"block-8192", .block = 8192},
+    {"clips-of-1s", .clip_ms = 1000},
+};
+
+typedef struct {
+    TacetSetup setup;
+    TacetControls controls;
+    TacetDenoiser* denoiser;
+    size_t frames;
+    size_t clip_frames;
+    size_t block;
+    float* in[TACET_MAX_CHANNELS];
+    float* out[TACET_MAX_CHANNELS];
+} TacetRun;
+
+typedef struct {
+    const Peer* peer;
+    void* state;
+    const void* samples;
+    size_t sample_size;
+} PeerRun;
+
+static void run_peer(void* context) {
+    const PeerRun* run = context;
+    const size_t bytes = run->peer->block_frames * run->sample_size;
+    float block[PEER_RATE / 100];
+    for (size_t at = 0; at + bytes <= FRAMES * run->sample_size; at += bytes) {
+        memcpy(block, (const char*)run->samples + at, bytes);
+        run->peer->process(run->state, block);
+    }
+}
+
+static bool renew(TacetRun* run) {
+    tacet_denoiser_free(run->denoiser);
+    if (tacet_denoiser_new(&run->setup, &run->denoiser) != TACET_OK) {
+        return false;
+    }
+    tacet_denoiser_set_all(run->denoiser, &run->controls);
+    return true;
+}
+
+static void process(const TacetRun* run, size_t from, size_t to) {
+    for (size_t at = from; at < to; at += run->block) {
+        tacet_denoiser_process(run->denoiser, (const float*[]){run->in[0] + at, run->in[1] + at},
+                               run->out, MIN(run->block, to - at));
+    }
+}
+
+static void run_tacet(void* context) {
+    TacetRun* run = context;
+    if (!run->clip_frames) {
+        process(run, 0, run->frames);
+        return;
+    }
+    for (size_t at = 0; at < run->frames && renew(run); at += run->clip_frames) {
+        process(run, at, MIN(at + run->clip_frames, run->frames));
+    }
+}
+
+static double mean_connections(const TacetRun* run) {
+    enum { READINGS = 100 };
+    double sum = 0;
+    for (size_t part = 0; part < READINGS; ++part) {
+        process(run, run->frames * part / READINGS, run->frames * (part + 1) / READINGS);
+        sum += (double)tacet_denoiser_meter(run->denoiser, TACET_METER_CONNECTIONS);
+    }
+    return sum / READINGS;
+}
+
+static TacetControls parse_settings(const char* settings) {
+    TacetControls controls = tacet_controls_default();
+    char key[32];
+    char value[32];
+    for (int used = 0; settings && sscanf(settings, "%31s %31s%n", key, value, &used) == 2;
+         settings += used) {
+        TacetControl control = 0;
+        while (strcmp(tacet_control_info(control)->symbol, key) != 0) {
+            ++control;
+        }
+        TacetTextError error;
+        if (tacet_value_parse(tacet_control_info(control), value, &controls.values[control],
+                              &error)) {
+            abort();
+        }
+    }
+    return controls;
+}
+
+static float* make_input(const float* speech, double snr_db, size_t rate_hz, uint64_t seed) {
+    float* noisy = signal_with_noise(speech, FRAMES, snr_db, seed);
+    float* input = signal_new(SECONDS * rate_hz);
+    soxr_oneshot(PEER_RATE, (double)rate_hz, 1, noisy, FRAMES, NULL, input, SECONDS * rate_hz, NULL,
+                 NULL, NULL, NULL);
+    free(noisy);
+    return input;
+}
+
+static void time_case(const Case* row, const float* speech, PeerRun* peers) {
+    const size_t rate_hz = row->rate_hz ? row->rate_hz : PEER_RATE;
+    TacetRun run = {.setup = {(double)rate_hz, row->stereo ? 2 : 1, .cpu = row->cpu},
+                    .controls = parse_settings(row->settings),
+                    .frames = SECONDS * rate_hz,
+                    .clip_frames = row->clip_ms * rate_hz / 1000,
+                    .block = row->block ? row->block : 256};
+    if (!renew(&run)) {
+        printf("%-18s not on this processor\n", row->name);
+        return;
+    }
+    for (unsigned channel = 0; channel < TACET_MAX_CHANNELS; ++channel) {
+        run.in[channel] = make_input(speech, 10 + row->more_snr_db, rate_hz, channel);
+        run.out[channel] = signal_new(run.block);
+    }
+    Job jobs[] = {{run_tacet, &run}, {run_peer, &peers[0]}, {run_peer, &peers[1]}};
+    time_jobs(jobs, sizeof jobs / sizeof *jobs, ROUNDS, 1);
+    const double seconds = jobs[0].seconds / run.setup.channels;
+    printf("%-18s %8.3f %9.2f %10.0f%% %9.3f %5.2fx %8.3f %5.2fx\n", row->name,
+           1e3 * seconds / SECONDS, 1e9 * seconds / (double)run.frames, mean_connections(&run),
+           1e3 * jobs[1].seconds / SECONDS, jobs[1].seconds / seconds,
+           1e3 * jobs[2].seconds / SECONDS, jobs[2].seconds / seconds);
+    fflush(stdout);
+    tacet_denoiser_free(run.denoiser);
+    for (unsigned channel = 0; channel < TACET_MAX_CHANNELS; ++channel) {
+        free(run.in[channel]);
+        free(run.out[channel]);
+    }
+}
+
+static bool is_picked(const char* name, char** filters) {
+    bool picked = !*filters;
+    for (; *filters; ++filters) {
+        picked |= strstr(name, *filters) != NULL;
+    }
+    return picked;
+}
+
+int main(int argc __attribute__((unused)), char** argv) {
+    float* speech = signal_real_speech(FRAMES);
+    float* noisy = signal_with_noise(speech, FRAMES, 10, 0);
+    static int16_t whole[FRAMES];
+    for (size_t i = 0; i < FRAMES; ++i) {
+        whole[i] = (int16_t)lrintf(32767 * noisy[i]);
+    }
+    PeerRun peers[] = {{&peer_speexdsp, peer_speexdsp.create(), whole, sizeof *whole},
+                       {&peer_webrtc, peer_webrtc.create(), noisy, sizeof *noisy}};
+    puts("CPU time for each channel. The peers always run mono at 48 kHz.\n"
+         "                       ms/s ns/sample connections  SpeexDSP ms/s    WebRTC ms/s");
+    for (size_t row = 0; row < sizeof cases / sizeof *cases; ++row) {
+        if (is_picked(cases[row].name, argv + 1)) {
+            time_case(&cases[row], speech, peers);
+        }
+    }
+    peer_speexdsp.destroy(peers[0].state);
+    peer_webrtc.destroy(peers[1].state);
+    free(speech);
+    free(noisy);
+    return 0;
+}

@@ -1,0 +1,17 @@
+/// Times jobs against each other on a machine that may be busy.
+#ifndef TACET_BENCH_TIMING_H
+#define TACET_BENCH_TIMING_H
+
+#include <stddef.h>
+
+typedef struct {
+    void (*run)(void* context);
+    void* context;
+    double seconds; ///< The least CPU time that one call took.
+} Job;
+
+/// Runs the jobs in turn, round after round, so that all of them meet the same conditions. A round
+/// times `calls` calls of each.
+void time_jobs(Job* jobs, size_t count, unsigned rounds, unsigned calls);
+
+#endif
