@@ -1,0 +1,94 @@
+#include "ports.h"
+
+#include <string.h>
+
+// Ardour stores automation by index, so a port never moves.
+static const Port ports[] = {
+    {PORT_AUDIO_IN, 0},
+    {PORT_AUDIO_OUT, 0},
+    {PORT_CONTROL, TACET_REDUCTION},
+    {PORT_CONTROL, TACET_MODEL},
+    {PORT_CONTROL, TACET_GATE},
+    {PORT_CONTROL, TACET_ECONOMY},
+    {PORT_CONTROL, TACET_LISTEN},
+    {PORT_CONTROL, TACET_LEARN},
+    {PORT_CONTROL, TACET_USE_PROFILE},
+    {PORT_CONTROL, TACET_GUARD},
+    {PORT_CONTROL, TACET_FAULT_KIND},
+    {PORT_CONTROL, TACET_FAULT_RATE},
+    {PORT_CONTROL, TACET_ENABLED},
+    {PORT_METER, TACET_METER_LATENCY},
+    {PORT_METER, TACET_METER_SNR},
+    {PORT_METER, TACET_METER_VOICE},
+    {PORT_METER, TACET_METER_ATTENUATION},
+    {PORT_METER, TACET_METER_CONNECTIONS},
+    {PORT_METER, TACET_METER_REPAIRED},
+    {PORT_METER, TACET_METER_UNREPAIRED},
+    {PORT_PROFILE, 0},
+    {PORT_NOTIFY, 0},
+    // Stereo only.
+    {PORT_AUDIO_IN, 1},
+    {PORT_AUDIO_OUT, 1},
+    {PORT_CONTROL, TACET_LINK},
+};
+
+enum { STEREO_PORTS = sizeof ports / sizeof *ports, MONO_PORTS = STEREO_PORTS - 3 };
+
+_Static_assert(STEREO_PORTS == 4 + TACET_CONTROL_COUNT + TACET_METER_COUNT + 2,
+               "every control and meter has a port");
+
+static const char* const profile_statuses[] = {"none", "learning", "held", "too short", NULL};
+
+static const TacetValueInfo profile_info = {
+    .symbol = "profile",
+    .label = "Noise profile",
+    .unit = "",
+    .help = "Whether a noise profile is held; it is saved with the session",
+    .kind = TACET_CHOICE,
+    .maximum = PROFILE_TOO_SHORT,
+    .choices = profile_statuses,
+};
+
+const float fault_steps[FAULT_STEP_COUNT] = {0,      0.00001F, 0.0001F, 0.0002F, 0.0005F, 0.001F,
+                                             0.002F, 0.005F,   0.01F,   0.02F,   0.05F,   0.1F,
+                                             0.2F,   0.3F,     0.4F,    0.5F};
+
+const char* plugin_uri(unsigned channels) {
+    return channels == 1 ? MONO_URI : STEREO_URI;
+}
+
+unsigned plugin_channels(const char* uri) {
+    if (strcmp(uri, MONO_URI) == 0) {
+        return 1;
+    }
+    return strcmp(uri, STEREO_URI) == 0 ? 2 : 0;
+}
+
+uint32_t port_count(unsigned channels) {
+    return channels == 1 ? MONO_PORTS : STEREO_PORTS;
+}
+
+Port port_at(uint32_t index) {
+    return ports[index];
+}
+
+uint32_t port_index(PortRole role, unsigned id) {
+    uint32_t index = 0;
+    while (index < STEREO_PORTS && (ports[index].role != role || ports[index].id != id)) {
+        ++index;
+    }
+    return index;
+}
+
+const TacetValueInfo* port_info(Port port) {
+    switch (port.role) {
+    case PORT_CONTROL:
+        return tacet_control_info((TacetControl)port.id);
+    case PORT_METER:
+        return tacet_meter_info((TacetMeter)port.id);
+    case PORT_PROFILE:
+        return &profile_info;
+    default:
+        return NULL;
+    }
+}
