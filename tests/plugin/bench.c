@@ -1,0 +1,114 @@
+// Times the built plugin as a host sees it: its start, its worst small block, and a crowd of it.
+#include "host.h"
+
+#include "support/signals.h"
+
+#include <tacet/controls.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { RATE = REAL_SPEECH_RATE, FRAMES = 33 * RATE, SMALL_BLOCK = 32, CROWD = 100, STARTS = 100 };
+
+static float* in[2];
+static float* out[2];
+
+static double seconds_on(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static int compare(const void* left, const void* right) {
+    const double difference = *(const double*)left - *(const double*)right;
+    return (difference > 0) - (difference < 0);
+}
+
+static double percentile(double* values, size_t count, double share) {
+    qsort(values, count, sizeof *values, compare);
+    return values[(size_t)(share * (double)(count - 1))];
+}
+
+static void time_start(unsigned channels) {
+    lilv_plugin_get_num_ports(host_plugin(channels)); // Reading the Turtle is the host's time.
+    double times[STARTS];
+    for (size_t start = 0; start < STARTS; ++start) {
+        const double began = seconds_on(CLOCK_MONOTONIC);
+        Slot* slot = slot_new(channels, RATE);
+        slot_run(slot, in, out, 0, 256);
+        times[start] = 1e3 * (seconds_on(CLOCK_MONOTONIC) - began);
+        slot_free(slot);
+    }
+    const double first = times[0];
+    printf("  %-7s %6.2f ms the first, %5.2f ms the median of %d\n",
+           channels == 1 ? "mono" : "stereo", first, percentile(times, STARTS, 0.5), STARTS);
+}
+
+static void time_small_blocks(unsigned channels, TacetModelKind model, float fault_rate) {
+    enum { BLOCKS = FRAMES / SMALL_BLOCK };
+    static double shares[BLOCKS];
+    Slot* slot = slot_new(channels, RATE);
+    *slot_port(slot, "model") = (float)model;
+    *slot_port(slot, "fault_rate") = fault_rate;
+    for (size_t block = 0; block < BLOCKS; ++block) {
+        const double began = seconds_on(CLOCK_MONOTONIC);
+        slot_run(slot, in, out, block * SMALL_BLOCK, SMALL_BLOCK);
+        shares[block] = 100 * (seconds_on(CLOCK_MONOTONIC) - began) * RATE / SMALL_BLOCK;
+    }
+    printf("  %-7s %-6s %5.2f %%%s\n", channels == 1 ? "mono" : "stereo",
+           tacet_control_info(TACET_MODEL)->choices[model], percentile(shares, BLOCKS, 0.999),
+           fault_rate > 0 ? " while repairing faults at 0.01" : "");
+    slot_free(slot);
+}
+
+/// Each instance has its own stretch of the audio, and they take turns, as tracks do.
+static void time_crowd(size_t block) {
+    enum { LENGTH = 11 * RATE, STAGGER = (FRAMES - LENGTH) / CROWD };
+    Slot* slots[CROWD];
+    for (size_t slot = 0; slot < CROWD; ++slot) {
+        slots[slot] = slot_new(1, RATE);
+    }
+    const double began = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    size_t done = 0;
+    for (; done + block <= LENGTH; done += block) {
+        for (size_t slot = 0; slot < CROWD; ++slot) {
+            slot_run(slots[slot], (float*[]){in[0] + slot * STAGGER + done}, out, 0, block);
+        }
+    }
+    const double spent = seconds_on(CLOCK_THREAD_CPUTIME_ID) - began;
+    printf("  blocks of %-4zu %5.1f %%\n", block, 100 * spent * RATE / (double)done);
+    for (size_t slot = 0; slot < CROWD; ++slot) {
+        slot_free(slots[slot]);
+    }
+}
+
+int main(void) {
+    float* speech = signal_real_speech(FRAMES);
+    for (unsigned channel = 0; channel < 2; ++channel) {
+        in[channel] = signal_with_noise(speech, FRAMES, 10, channel);
+        out[channel] = signal_noise(FRAMES, 0, 0); // Written to, so that no page faults later.
+    }
+    host_open(NULL);
+    puts("48 kHz speech at 10 dB SNR, default controls.\n\nLoading, creating and a first block:");
+    time_start(1);
+    time_start(2);
+    printf("\n99.9th percentile of a %d-frame block, as a share of its period:\n", SMALL_BLOCK);
+    for (unsigned channels = 1; channels <= 2; ++channels) {
+        for (TacetModelKind model = 0; model < TACET_MODEL_COUNT; ++model) {
+            time_small_blocks(channels, model, 0);
+        }
+    }
+    time_small_blocks(1, TACET_MODEL_VOICE, 0.01F);
+    printf("\n%d mono instances, as a share of one core:\n", CROWD);
+    time_crowd(64);
+    time_crowd(256);
+    time_crowd(1024);
+    host_close(NULL);
+    free(speech);
+    for (unsigned channel = 0; channel < 2; ++channel) {
+        free(in[channel]);
+        free(out[channel]);
+    }
+    return 0;
+}
