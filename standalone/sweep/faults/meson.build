@@ -1,0 +1,1 @@
+standalone_sources += files('faults.c')
