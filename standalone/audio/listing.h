@@ -9,8 +9,17 @@
 /// other extensions are passed over. Returns strings, or NULL if anything cannot be read.
 GPtrArray* audio_list(const char* const* paths, GError** error);
 
-/// Adds the sound files under one path to `files`, as audio_list does, but goes on past what it
-/// cannot read, and adds a message for each such thing to `problems`.
-void audio_list_into(const char* path, GPtrArray* files, GPtrArray* problems);
+/// All that lies under one path, but for hidden files. Each path starts with that one.
+typedef struct {
+    GPtrArray* files;  ///< As audio_list gives them.
+    GPtrArray* others; ///< With other extensions.
+    GPtrArray* unreadable;
+    GArray* causes; ///< An errno value for each unreadable path.
+} AudioListing;
+
+AudioListing* audio_listing_new(const char* path);
+void audio_listing_free(AudioListing* self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AudioListing, audio_listing_free)
 
 #endif

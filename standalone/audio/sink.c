@@ -5,37 +5,50 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { WRITEBACK_BYTES = 8 << 20, NEW_FILE_MODE = 0666 };
+enum { BUFFER_BYTES = 128 << 10, WRITEBACK_BYTES = 8 << 20, NEW_FILE_MODE = 0666 };
 
 struct Sink {
-    char* path;
+    char* name;
+    char* path;  ///< Where the name leads, if it is a link.
     char* draft; ///< The hidden name of the unfinished file, if it has one.
     int descriptor;
     int failure;
     bool replace;
     bool is_stream;
+    bool is_named;
     int64_t position;
     int64_t size;
     int64_t written_back;
+    size_t buffered;
+    uint8_t buffer[BUFFER_BYTES];
 };
 
-static char* draft_name(const char* path) {
-    g_autofree char* folder = g_path_get_dirname(path);
-    return g_strdup_printf("%s/.tacet-%08x%08x.partial", folder, g_random_int(), g_random_int());
+static GMutex drafts_lock;
+static GSList* drafts; ///< The names that sink_abandon_all removes.
+
+/// Call with drafts_lock held.
+static void name_draft(Sink* self) {
+    g_autofree char* folder = g_path_get_dirname(self->path);
+    self->draft =
+        g_strdup_printf("%s/.tacet-%08x%08x.partial", folder, g_random_int(), g_random_int());
+    drafts = g_slist_prepend(drafts, self->draft);
 }
 
 // A file with no name vanishes however the process ends. NFS and FAT have no such files.
 static int open_draft(Sink* self) {
     g_autofree char* folder = g_path_get_dirname(self->path);
-    const int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
+    const int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
     if (descriptor >= 0 || errno != EOPNOTSUPP) {
         return descriptor;
     }
-    self->draft = draft_name(self->path);
-    return open(self->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&drafts_lock);
+    name_draft(self);
+    return open(self->draft, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
 }
 
 static int open_target(Sink* self) {
@@ -55,19 +68,36 @@ static int open_target(Sink* self) {
         errno = EEXIST;
         return -1;
     }
+    char* real = realpath(self->path, NULL);
+    if (real == NULL) {
+        return -1;
+    }
+    g_free(self->path);
+    self->path = real;
     return open_draft(self);
 }
 
 Sink* sink_open(const char* path, bool replace, GError** error) {
     g_autoptr(Sink) self = g_new0(Sink, 1);
     self->path = g_strdup(path);
+    self->name = g_strdup(g_str_equal(path, "-") ? "standard output" : path);
     self->replace = replace;
     self->descriptor = open_target(self);
     if (self->descriptor < 0) {
         audio_fail_errno(error, path, errno);
         return NULL;
     }
+    sink_keep_as_private_as(self, self->path);
     return g_steal_pointer(&self);
+}
+
+void sink_keep_as_private_as(Sink* self, const char* path) {
+    struct stat model;
+    struct stat own;
+    if (!self->is_stream && stat(path, &model) == 0 && S_ISREG(model.st_mode) &&
+        fstat(self->descriptor, &own) == 0) {
+        fchmod(self->descriptor, own.st_mode & (model.st_mode | S_IRWXU) & ACCESSPERMS);
+    }
 }
 
 bool sink_is_seekable(const Sink* self) {
@@ -83,26 +113,51 @@ static void start_writeback(Sink* self) {
     }
 }
 
-void sink_write(Sink* self, const void* bytes, size_t size) {
-    for (size_t done = 0; done < size && self->failure == 0;) {
-        const ssize_t count = write(self->descriptor, (const char*)bytes + done, size - done);
+static void flush(Sink* self) {
+    for (size_t done = 0; done < self->buffered && self->failure == 0;) {
+        const ssize_t count = write(self->descriptor, self->buffer + done, self->buffered - done);
         if (count >= 0) {
             done += (size_t)count;
         } else if (errno != EINTR) {
             self->failure = errno;
         }
     }
-    self->position += (int64_t)size;
-    self->size = MAX(self->size, self->position);
+    self->buffered = 0;
     start_writeback(self);
 }
 
+void sink_write(Sink* self, const void* bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const size_t count = MIN(size - done, BUFFER_BYTES - self->buffered);
+        memcpy(self->buffer + self->buffered, (const uint8_t*)bytes + done, count);
+        done += count;
+        self->buffered += count;
+        self->position += (int64_t)count;
+        self->size = MAX(self->size, self->position);
+        if (self->buffered == BUFFER_BYTES || self->is_stream) {
+            flush(self);
+        }
+    }
+}
+
 void sink_seek(Sink* self, int64_t position) {
-    if (position != self->position && self->failure == 0 &&
-        lseek(self->descriptor, position, SEEK_SET) < 0) {
+    if (position == self->position) {
+        return;
+    }
+    flush(self);
+    if (self->failure == 0 && lseek(self->descriptor, position, SEEK_SET) < 0) {
         self->failure = errno;
     }
     self->position = position;
+}
+
+const char* sink_name(const Sink* self) {
+    return self->name;
+}
+
+int sink_descriptor(Sink* self) {
+    flush(self);
+    return self->is_stream ? -1 : self->descriptor;
 }
 
 int64_t sink_position(const Sink* self) {
@@ -114,8 +169,7 @@ int64_t sink_size(const Sink* self) {
 }
 
 bool sink_check(const Sink* self, GError** error) {
-    const char* name = g_str_equal(self->path, "-") ? "standard output" : self->path;
-    return self->failure == 0 || audio_fail_errno(error, name, self->failure);
+    return self->failure == 0 || audio_fail_errno(error, sink_name(self), self->failure);
 }
 
 static bool link_descriptor(int descriptor, const char* path) {
@@ -130,11 +184,12 @@ static bool rename_to_new(const char* from, const char* to) {
 }
 
 static bool give_name(Sink* self) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&drafts_lock);
     if (self->draft == NULL) {
         if (!self->replace) {
             return link_descriptor(self->descriptor, self->path);
         }
-        self->draft = draft_name(self->path);
+        name_draft(self);
         if (!link_descriptor(self->descriptor, self->draft)) {
             return false;
         }
@@ -143,12 +198,21 @@ static bool give_name(Sink* self) {
                          : rename_to_new(self->draft, self->path);
 }
 
-bool sink_commit(Sink* self, GError** error) {
-    if (self->failure == 0 && !self->is_stream &&
-        (fdatasync(self->descriptor) != 0 || !give_name(self))) {
-        self->failure = errno;
+bool sink_publish(Sink* self, GError** error) {
+    flush(self);
+    if (self->failure == 0 && !self->is_stream && !self->is_named) {
+        self->is_named = give_name(self);
+        self->failure = self->is_named ? 0 : errno;
     }
     return sink_check(self, error);
+}
+
+bool sink_commit(Sink* self, GError** error) {
+    flush(self);
+    if (self->failure == 0 && !self->is_stream && fdatasync(self->descriptor) != 0) {
+        self->failure = errno;
+    }
+    return sink_publish(self, error);
 }
 
 void sink_free(Sink* self) {
@@ -159,9 +223,20 @@ void sink_free(Sink* self) {
         close(self->descriptor);
     }
     if (self->draft != NULL) {
+        g_mutex_lock(&drafts_lock);
         unlink(self->draft);
+        drafts = g_slist_remove(drafts, self->draft);
+        g_mutex_unlock(&drafts_lock);
     }
+    g_free(self->name);
     g_free(self->draft);
     g_free(self->path);
     g_free(self);
+}
+
+void sink_abandon_all(void) {
+    g_mutex_lock(&drafts_lock);
+    for (const GSList* draft = drafts; draft != NULL; draft = draft->next) {
+        unlink(draft->data);
+    }
 }

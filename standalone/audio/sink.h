@@ -14,6 +14,12 @@ typedef struct Sink Sink;
 /// output; that, a named pipe and a device are written as they are. Returns NULL on failure.
 Sink* sink_open(const char* path, bool replace, GError** error);
 
+/// Takes away any permission that others lack on the file at `path`.
+void sink_keep_as_private_as(Sink* self, const char* path);
+
+/// Returns what to call the file in a message.
+const char* sink_name(const Sink* self);
+
 /// Tells whether sink_seek may be used.
 bool sink_is_seekable(const Sink* self);
 
@@ -25,11 +31,21 @@ int64_t sink_size(const Sink* self);
 /// Tells whether every write so far has succeeded.
 bool sink_check(const Sink* self, GError** error);
 
-/// Gives the file its name.
+/// Returns a descriptor from which all that was written can be read, or -1 for a stream.
+int sink_descriptor(Sink* self);
+
+/// Gives the file its name now and keeps it open, for a recording that must outlive a crash. Call
+/// it again to hand later writes to the system.
+bool sink_publish(Sink* self, GError** error);
+
+/// Waits for the disk, and gives the file its name.
 bool sink_commit(Sink* self, GError** error);
 
-/// Discards the file unless it was committed. NULL is allowed.
+/// Discards the file unless it has its name. NULL is allowed.
 void sink_free(Sink* self);
+
+/// Removes every unfinished file, for a process about to die. No file is begun or named after this.
+void sink_abandon_all(void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sink, sink_free)
 

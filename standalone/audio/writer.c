@@ -1,96 +1,169 @@
 #include "writer.h"
 
+#include "envelope.h"
 #include "error.h"
-#include "sink.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { BATCH_SAMPLES = 8192 };
+enum { BATCH_SAMPLES = 4096 };
+
+/// From 0, the best, to 1, the smallest. About 190 kbit/s for stereo Vorbis and MP3.
+#define LOSSY_COMPRESSION 0.25
 
 struct AudioWriter {
-    char* path;
     AudioFormat format;
-    Sink* sink;
-    SNDFILE* file;
+    Sink* own_sink;
+    Metadata* own_metadata;
+    Envelope envelope;
+    SNDFILE* encoder;
+    int bits; ///< Of an integer sample; 0 for floating point.
+    int64_t frames;
     uint64_t clipped;
 };
 
-static sf_count_t io_size(void* sink) {
-    return sink_size(sink);
+static int bits_to_keep(const AudioFormat* format, const Metadata* metadata) {
+    const WavFormat wav = wav_format(metadata);
+    const unsigned bits = audio_integer_bits(format->type);
+    const bool is_linear = bits == 8 * audio_sample_bytes(format->type);
+    const bool keeps_header =
+        metadata->family != FAMILY_W64 && wav.encoding == (format->type & SF_FORMAT_SUBMASK);
+    return (int)(is_linear && keeps_header ? wav.valid_bits : bits);
 }
 
-static sf_count_t io_tell(void* sink) {
-    return sink_position(sink);
-}
-
-static sf_count_t io_seek(sf_count_t offset, int whence, void* sink) {
-    const sf_count_t base = whence == SEEK_CUR ? io_tell(sink) : io_size(sink);
-    sink_seek(sink, whence == SEEK_SET ? offset : base + offset);
-    return io_tell(sink);
-}
-
-static sf_count_t io_write(const void* bytes, sf_count_t size, void* sink) {
-    sink_write(sink, bytes, (size_t)size);
-    return size;
+AudioWriter* audio_writer_new(Sink* sink, const AudioFormat* format, const Metadata* metadata,
+                              GError** error) {
+    g_autoptr(AudioWriter) self = g_new0(AudioWriter, 1);
+    self->format = *format;
+    self->bits = bits_to_keep(format, metadata);
+    self->encoder = envelope_open(&self->envelope, sink, format, metadata, error);
+    if (self->encoder == NULL) {
+        return NULL;
+    }
+    if (audio_is_lossy(format->type)) {
+        double level = LOSSY_COMPRESSION;
+        sf_command(self->encoder, SFC_SET_COMPRESSION_LEVEL, &level, sizeof level);
+    }
+    // Without this, a FLAC file of no frames would have no header either.
+    sf_command(self->encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
+    return g_steal_pointer(&self);
 }
 
 AudioWriter* audio_writer_open(const char* path, const AudioFormat* format, bool replace,
                                GError** error) {
-    g_autoptr(AudioWriter) self = g_new0(AudioWriter, 1);
-    self->path = g_strdup(path);
-    self->format = *format;
-    self->sink = sink_open(path, replace, error);
-    if (self->sink == NULL) {
-        return NULL;
+    g_autoptr(Metadata) none = metadata_new(family_of_type(format->type));
+    g_autoptr(Sink) sink = sink_open(path, replace, error);
+    AudioWriter* self = sink != NULL ? audio_writer_new(sink, format, none, error) : NULL;
+    if (self != NULL) {
+        self->own_sink = g_steal_pointer(&sink);
+        self->own_metadata = g_steal_pointer(&none);
     }
-    SF_VIRTUAL_IO io = {
-        .get_filelen = io_size, .seek = io_seek, .write = io_write, .tell = io_tell};
-    SF_INFO info = {
-        .samplerate = format->rate_hz, .channels = (int)format->channels, .format = format->type};
-    self->file = sf_open_virtual(&io, SFM_WRITE, &info, self->sink);
-    if (self->file == NULL) {
-        audio_fail(error, path, "%s", sf_strerror(NULL));
-        return NULL;
-    }
-    sf_command(self->file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
-    return g_steal_pointer(&self);
+    return self;
 }
 
-static void write_batch(AudioWriter* self, const double* samples, size_t count) {
-    const int bits = (int)audio_integer_bits(self->format.type);
-    if (bits == 0) {
-        sf_write_double(self->file, samples, (sf_count_t)count);
-        return;
-    }
-    int integers[BATCH_SAMPLES];
+/// Adding this leaves the nearest integer, ties to even, in the low bits of a double. Unlike rint()
+/// and a cast, that needs no more than SSE2 to be vectorised.
+#define ROUNDER 0x1.8p52
+
+/// Rounds samples to `bits`, and returns whether any might be out of range or not a number.
+static bool round_samples(const double* samples, size_t count, int bits, int32_t* out) {
     const double scale = ldexp(1.0, bits - 1);
-    const double justify = ldexp(1.0, 32 - bits);
+    const uint64_t half_range = (uint64_t)scale;
+    uint64_t zero = 0;
+    memcpy(&zero, &(double){ROUNDER}, sizeof zero);
+    uint64_t all_bits = 0;
     for (size_t i = 0; i < count; i++) {
-        const double rounded = rint(samples[i] * scale);
-        const double held = fmin(fmax(rounded, -scale), scale - 1.0);
-        self->clipped += held != rounded;
-        integers[i] = (int)(held * justify);
+        const double shifted = samples[i] * scale + ROUNDER;
+        uint64_t pattern = 0;
+        memcpy(&pattern, &shifted, sizeof pattern);
+        all_bits |= pattern - zero + half_range;
+        out[i] = (int32_t)((uint32_t)pattern << (unsigned)(32 - bits));
     }
-    sf_write_int(self->file, integers, (sf_count_t)count);
+    return all_bits >= 2 * half_range;
+}
+
+/// Gives integers with their top bit at bit 31, and returns how many were clipped.
+static size_t quantise(const double* samples, size_t count, int bits, int32_t* out) {
+    if (!round_samples(samples, count, bits, out)) {
+        return 0;
+    }
+    const double scale = ldexp(1.0, bits - 1);
+    size_t clipped = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double rounded = isnan(samples[i]) ? 0.0 : rint(samples[i] * scale);
+        const double held = CLAMP(rounded, -scale, scale - 1.0);
+        clipped += held != rounded;
+        out[i] = (int32_t)(held * (0x1p31 / scale));
+    }
+    return clipped;
+}
+
+static sf_count_t encode_integers(AudioWriter* self, const double* samples, size_t count) {
+    int32_t wide[BATCH_SAMPLES];
+    self->clipped += quantise(samples, count, self->bits, wide);
+    if (self->bits > 16) {
+        return sf_write_int(self->encoder, wide, (sf_count_t)count);
+    }
+    short narrow[BATCH_SAMPLES];
+    for (size_t i = 0; i < count; i++) {
+        narrow[i] = (short)(wide[i] >> 16);
+    }
+    return sf_write_short(self->encoder, narrow, (sf_count_t)count);
+}
+
+static sf_count_t encode(AudioWriter* self, const double* samples, size_t count) {
+    if (self->bits > 0) {
+        return encode_integers(self, samples, count);
+    }
+    if (!audio_is_lossy(self->format.type)) {
+        return sf_write_double(self->encoder, samples, (sf_count_t)count);
+    }
+    // Lossy encoders abort on wild values.
+    double tamed[BATCH_SAMPLES];
+    for (size_t i = 0; i < count; i++) {
+        tamed[i] = fmin(fmax(samples[i], -1.0), 1.0);
+        self->clipped += tamed[i] != samples[i];
+    }
+    if (family_of_type(self->format.type) == FAMILY_OGG) {
+        ogg_from_wav_order(tamed, count / self->format.channels, self->format.channels);
+    }
+    return sf_write_double(self->encoder, tamed, (sf_count_t)count);
 }
 
 bool audio_writer_write(AudioWriter* self, const double* frames, size_t count, GError** error) {
     const size_t channels = self->format.channels;
     const size_t batch = BATCH_SAMPLES / channels;
     for (size_t done = 0; done < count; done += batch) {
-        write_batch(self, frames + done * channels, MIN(batch, count - done) * channels);
+        const size_t samples = MIN(batch, count - done) * channels;
+        if (encode(self, frames + done * channels, samples) != (sf_count_t)samples) {
+            return audio_fail(error, sink_name(self->envelope.sink), "%s",
+                              sf_strerror(self->encoder));
+        }
     }
-    return sink_check(self->sink, error);
+    self->frames += (int64_t)count;
+    return sink_check(self->envelope.sink, error);
 }
 
 bool audio_writer_write_float(AudioWriter* self, const float* frames, size_t count,
                               GError** error) {
-    const size_t samples = count * self->format.channels;
-    g_autofree double* wide = g_new(double, samples);
-    for (size_t i = 0; i < samples; i++) {
-        wide[i] = (double)frames[i];
+    const size_t channels = self->format.channels;
+    const size_t batch = BATCH_SAMPLES / channels;
+    double wide[BATCH_SAMPLES];
+    bool is_well = true;
+    for (size_t done = 0; done < count && is_well; done += batch) {
+        const size_t length = MIN(batch, count - done);
+        for (size_t i = 0; i < length * channels; i++) {
+            wide[i] = (double)frames[done * channels + i];
+        }
+        is_well = audio_writer_write(self, wide, length, error);
     }
-    return audio_writer_write(self, wide, count, error);
+    return is_well;
+}
+
+bool audio_writer_checkpoint(AudioWriter* self, GError** error) {
+    sf_command(self->encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
+    return envelope_update(&self->envelope, self->frames, error) &&
+           sink_publish(self->envelope.sink, error);
 }
 
 uint64_t audio_writer_clipped(const AudioWriter* self) {
@@ -98,18 +171,21 @@ uint64_t audio_writer_clipped(const AudioWriter* self) {
 }
 
 bool audio_writer_finish(AudioWriter* self, GError** error) {
-    sf_close(g_steal_pointer(&self->file));
-    return sink_commit(self->sink, error);
+    Sink* sink = self->envelope.sink;
+    const int failure = sf_close(g_steal_pointer(&self->encoder));
+    if (failure != SF_ERR_NO_ERROR) {
+        return audio_fail(error, sink_name(sink), "%s", sf_error_number(failure));
+    }
+    return envelope_seal(&self->envelope, self->frames, error) &&
+           (self->own_sink != NULL ? sink_commit(sink, error) : sink_check(sink, error));
 }
 
 void audio_writer_free(AudioWriter* self) {
-    if (self == NULL) {
-        return;
+    if (self != NULL) {
+        g_clear_pointer(&self->encoder, sf_close);
+        envelope_clear(&self->envelope);
+        sink_free(self->own_sink);
+        metadata_free(self->own_metadata);
+        g_free(self);
     }
-    if (self->file != NULL) {
-        sf_close(self->file);
-    }
-    sink_free(self->sink);
-    g_free(self->path);
-    g_free(self);
 }

@@ -4,8 +4,8 @@
 #define TACET_AUDIO_WRITER_H
 
 #include "format.h"
-
-#include <glib.h>
+#include "metadata/metadata.h"
+#include "sink.h"
 
 typedef struct AudioWriter AudioWriter;
 
@@ -14,19 +14,27 @@ typedef struct AudioWriter AudioWriter;
 AudioWriter* audio_writer_open(const char* path, const AudioFormat* format, bool replace,
                                GError** error);
 
-/// Writes `count` interleaved frames, full scale 1.0.
+/// Starts a file in `sink`. It and the metadata, which must be of the format's family, are
+/// borrowed.
+AudioWriter* audio_writer_new(Sink* sink, const AudioFormat* format, const Metadata* metadata,
+                              GError** error);
+
+/// Writes `count` interleaved frames, full scale 1.0, with speakers in WAV's order.
 bool audio_writer_write(AudioWriter* self, const double* frames, size_t count, GError** error);
 
 /// Like audio_writer_write, from single precision.
 bool audio_writer_write_float(AudioWriter* self, const float* frames, size_t count, GError** error);
 
+/// Makes what is written so far a valid file under its name, which stays whatever happens next.
+bool audio_writer_checkpoint(AudioWriter* self, GError** error);
+
 /// Counts the samples clipped so far.
 uint64_t audio_writer_clipped(const AudioWriter* self);
 
-/// Completes the file and gives it its name.
+/// Completes the file and gives it its name, unless its sink is borrowed.
 bool audio_writer_finish(AudioWriter* self, GError** error);
 
-/// Discards the file unless it was finished. NULL is allowed.
+/// Discards the file unless it has its name. NULL is allowed.
 void audio_writer_free(AudioWriter* self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AudioWriter, audio_writer_free)

@@ -1,0 +1,16 @@
+/// The framing that WAV, RF64, W64, AIFF and CAF have in common: a name, a size and a body.
+#ifndef TACET_AUDIO_CHUNKS_H
+#define TACET_AUDIO_CHUNKS_H
+
+#include "survey.h"
+
+/// Walks the chunks of a file whose header is at `start`.
+void chunks_survey(Survey* survey, Source* source, int64_t start);
+
+/// Appends one chunk, with its padding.
+void chunk_put(GByteArray* to, Family family, const char* id, GBytes* body);
+
+/// Returns the bytes that must follow `size` bytes to keep the next chunk aligned.
+size_t chunk_padding(Family family, uint64_t size);
+
+#endif

@@ -1,0 +1,171 @@
+#include "envelope.h"
+
+#include "chunks.h"
+#include "error.h"
+#include "flac.h"
+
+/// CAF's first chunk must be its description, which ends here.
+enum { CAF_SECOND_CHUNK = 52 };
+
+static void write_bytes(Sink* sink, GBytes* bytes) {
+    sink_write(sink, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+// Encoders go back to fill in totals, which a pipe must do without.
+static void write_at(Sink* sink, int64_t position, const void* bytes, int64_t size) {
+    if (size > 0 && (sink_is_seekable(sink) || position == sink_size(sink))) {
+        sink_seek(sink, position);
+        sink_write(sink, bytes, (size_t)size);
+    }
+}
+
+static void write_around_insert(Envelope* self, const uint8_t* bytes, int64_t size) {
+    const int64_t position = self->file.position;
+    const int64_t before = CLAMP(self->insert_at - position, 0, size);
+    write_at(self->sink, position, bytes, before);
+    if (self->insert != NULL && before < size) {
+        g_autoptr(GBytes) insert = g_steal_pointer(&self->insert);
+        write_bytes(self->sink, insert);
+        self->shift = (int64_t)g_bytes_get_size(insert);
+        if (self->metadata->family == FAMILY_FLAC) {
+            // This write is the encoder's own comment block, which the insert replaces.
+            self->shift -= size;
+            return;
+        }
+    }
+    write_at(self->sink, position + before + self->shift, bytes + before, size - before);
+}
+
+static sf_count_t take_from_encoder(const void* bytes, sf_count_t size, void* envelope) {
+    Envelope* self = envelope;
+    if (self->retagger != NULL) {
+        ogg_retagger_write(self->retagger, bytes, (size_t)size);
+    } else {
+        write_around_insert(self, bytes, size);
+    }
+    self->file.position += size;
+    self->file.size = MAX(self->file.size, self->file.position);
+    return size;
+}
+
+static GBytes* framed_chunks(const Metadata* metadata) {
+    GByteArray* bytes = g_byte_array_new();
+    for (size_t i = 0; i < metadata->chunks->len; i++) {
+        const Chunk* chunk = metadata_chunk(metadata, i);
+        if (!chunk_is(chunk, "fmt ") && !chunk_is(chunk, "fact")) {
+            chunk_put(bytes, metadata->family, chunk->id, chunk->body);
+        }
+    }
+    return g_byte_array_free_to_bytes(bytes);
+}
+
+static bool write_wav_header(Envelope* self, int64_t frames, GError** error) {
+    g_autoptr(GBytes) header = wav_header(&self->wav, frames);
+    if (header == NULL) {
+        return audio_fail(error, sink_name(self->sink),
+                          "too long for this kind of WAV; use --format rf64");
+    }
+    sink_seek(self->sink, 0);
+    write_bytes(self->sink, header);
+    self->shift = (int64_t)g_bytes_get_size(header);
+    return true;
+}
+
+static bool start_wav(Envelope* self, const AudioFormat* format, SF_INFO* info, GError** error) {
+    const int endian = self->metadata->family == FAMILY_RIFX ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE;
+    info->format = SF_FORMAT_RAW | (format->type & SF_FORMAT_SUBMASK) | endian;
+    self->wav = wav_layout(format, self->metadata, !sink_is_seekable(self->sink));
+    return write_wav_header(self, format->frames, error);
+}
+
+static bool start(Envelope* self, const AudioFormat* format, SF_INFO* info, GError** error) {
+    const Metadata* metadata = self->metadata;
+    const Chunk* id3 = metadata_find(metadata, CHUNK_ID3);
+    const Chunk* comments = metadata_find(metadata, CHUNK_COMMENTS);
+    switch (metadata->family) {
+    case FAMILY_RIFF:
+    case FAMILY_RIFX:
+        return start_wav(self, format, info, error);
+    case FAMILY_FLAC:
+        self->insert = flac_blocks(metadata);
+        self->insert_at = FLAC_FIRST_BLOCK;
+        return true;
+    case FAMILY_OGG:
+        self->retagger = comments != NULL ? ogg_retagger_new(self->sink, comments->body) : NULL;
+        return true;
+    case FAMILY_MPEG:
+        self->insert = id3 != NULL ? g_bytes_ref(id3->body) : NULL;
+        return true;
+    case FAMILY_CAF:
+        self->insert = framed_chunks(metadata);
+        self->insert_at = CAF_SECOND_CHUNK;
+        break;
+    default:
+        break;
+    }
+    return sink_is_seekable(self->sink) || (format->type & SF_FORMAT_TYPEMASK) == SF_FORMAT_RAW ||
+           audio_fail(error, sink_name(self->sink), "a pipe can take wav, flac, ogg, opus or mp3");
+}
+
+SNDFILE* envelope_open(Envelope* self, Sink* sink, const AudioFormat* format,
+                       const Metadata* metadata, GError** error) {
+    *self = (Envelope){.sink = sink, .metadata = metadata};
+    SF_INFO info = {
+        .samplerate = format->rate_hz, .channels = (int)format->channels, .format = format->type};
+    return start(self, format, &info, error)
+               ? codec_open_encoder(&self->file, take_from_encoder, &info, sink_name(sink), error)
+               : NULL;
+}
+
+static void append_chunks(Envelope* self) {
+    const Family family = self->metadata->family;
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_autoptr(GBytes) chunks = framed_chunks(self->metadata);
+    put_zeros(bytes, chunk_padding(family, (uint64_t)sink_size(self->sink)));
+    put_bytes(bytes, chunks);
+    sink_write(self->sink, bytes->data, bytes->len);
+
+    const uint64_t size = (uint64_t)sink_size(self->sink);
+    const bool is_w64 = family == FAMILY_W64;
+    uint8_t field[8];
+    store_number(field, is_w64 ? size : size - 8, is_w64 ? 8 : 4, family_order(family));
+    write_at(self->sink, is_w64 ? 16 : 4, field, is_w64 ? 8 : 4);
+}
+
+bool envelope_update(Envelope* self, int64_t frames, GError** error) {
+    return self->wav.metadata == NULL || !sink_is_seekable(self->sink) ||
+           write_wav_header(self, frames, error);
+}
+
+static bool seal_wav(Envelope* self, int64_t frames, GError** error) {
+    if (!sink_is_seekable(self->sink) && !self->wav.promises_length) {
+        return true;
+    }
+    g_autoptr(GBytes) trailer = wav_trailer(&self->wav, frames);
+    write_bytes(self->sink, trailer);
+    return envelope_update(self, frames, error);
+}
+
+bool envelope_seal(Envelope* self, int64_t frames, GError** error) {
+    const Family family = self->metadata->family;
+    const Chunk* old_tag = metadata_find(self->metadata, CHUNK_ID3_V1);
+    sink_seek(self->sink, sink_size(self->sink));
+    if (family == FAMILY_RIFF || family == FAMILY_RIFX) {
+        return seal_wav(self, frames, error);
+    }
+    if (family == FAMILY_AIFF || family == FAMILY_W64) {
+        append_chunks(self);
+    } else if (family == FAMILY_MPEG && old_tag != NULL) {
+        write_bytes(self->sink, old_tag->body);
+    }
+    const bool has_wide_sizes = family != FAMILY_AIFF && family != FAMILY_OTHER;
+    return has_wide_sizes || sink_size(self->sink) <= UINT32_MAX ||
+           audio_fail(error, sink_name(self->sink),
+                      "this format cannot pass 4 GiB; use wav, flac or caf");
+}
+
+void envelope_clear(Envelope* self) {
+    metadata_free(self->wav.metadata);
+    ogg_retagger_free(self->retagger);
+    g_clear_pointer(&self->insert, g_bytes_unref);
+}

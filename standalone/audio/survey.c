@@ -1,0 +1,60 @@
+#include "survey.h"
+
+#include "chunks.h"
+#include "flac.h"
+#include "mpeg.h"
+#include "ogg.h"
+
+static Family recognise(Source* source, int64_t after_id3) {
+    static const struct {
+        const char* magic;
+        Family family;
+    } signs[] = {
+        {"RIFF", FAMILY_RIFF}, {"RF64", FAMILY_RIFF}, {"BW64", FAMILY_RIFF},
+        {"RIFX", FAMILY_RIFX}, {"riff", FAMILY_W64},  {"FORM", FAMILY_AIFF},
+        {"caff", FAMILY_CAF},  {"fLaC", FAMILY_FLAC}, {"OggS", FAMILY_OGG},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        if (source_has_text(source, after_id3, signs[i].magic)) {
+            return signs[i].family;
+        }
+    }
+    return after_id3 > 0 || mpeg_has_frame(source) ? FAMILY_MPEG : FAMILY_OTHER;
+}
+
+static void survey_au(Survey* self, Source* source) {
+    g_autoptr(GBytes) header = source_read_bytes(source, 0, 12);
+    Cursor cursor = cursor_on(header, BIG_END);
+    if (cursor_skip_text(&cursor, ".snd")) {
+        const uint64_t start = cursor_number(&cursor, 4);
+        const uint64_t size = cursor_number(&cursor, 4);
+        self->is_truncated = size != UINT32_MAX && start + size > (uint64_t)source->size;
+    }
+}
+
+Survey survey_source(Source* source) {
+    Survey self = {.metadata = metadata_new(FAMILY_OTHER)};
+    const int64_t start = source_has_text(source, 0, "ID3") ? mpeg_take_id3(&self, source, 0) : 0;
+    const Family family = recognise(source, start);
+    self.metadata->family = family;
+    if (source_is_pipe(source) && family != FAMILY_RIFF && family != FAMILY_RIFX) {
+        return self;
+    }
+    switch (family) {
+    case FAMILY_OTHER:
+        survey_au(&self, source);
+        break;
+    case FAMILY_FLAC:
+        flac_survey(&self, source, start);
+        break;
+    case FAMILY_OGG:
+        ogg_survey(&self, source);
+        break;
+    case FAMILY_MPEG:
+        mpeg_survey_tail(&self, source);
+        break;
+    default:
+        chunks_survey(&self, source, start);
+    }
+    return self;
+}

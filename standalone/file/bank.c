@@ -1,0 +1,95 @@
+#include "bank.h"
+
+#include "audio/error.h"
+
+enum { STEPS_PER_SECOND = 50 };
+
+bool bank_accepts(const AudioFormat* format, const char* name, GError** error) {
+    if (format->rate_hz < TACET_MIN_RATE || format->rate_hz > TACET_MAX_RATE) {
+        return audio_fail(error, name, "its sample rate, %d Hz, is outside %d to %d Hz",
+                          format->rate_hz, TACET_MIN_RATE, TACET_MAX_RATE);
+    }
+    return format->channels <= BANK_MAX_CHANNELS ||
+           audio_fail(error, name, "it has %u channels, and the limit is %d", format->channels,
+                      BANK_MAX_CHANNELS);
+}
+
+TacetStatus bank_init(Bank* self, const Request* request, const AudioFormat* format) {
+    const Settings* settings = &request->settings;
+    const unsigned width = format->channels <= TACET_MAX_CHANNELS ? format->channels : 1;
+    *self = (Bank){.count = format->channels / width,
+                   .channels = format->channels,
+                   .step = (size_t)format->rate_hz / STEPS_PER_SECOND};
+    self->planes = g_new(float, self->step * self->channels);
+    TacetSetup setup = settings_setup(settings, format->rate_hz, width);
+    setup.offline = !request->stream;
+    for (unsigned i = 0; i < self->count; i++) {
+        const TacetStatus status = settings_new_denoiser(settings, &setup, &self->denoisers[i]);
+        if (status != TACET_OK) {
+            return status;
+        }
+        if (i < settings->profiles.count) {
+            tacet_denoiser_set_profile(self->denoisers[i], 0, &settings->profiles.channels[i]);
+        }
+    }
+    return TACET_OK;
+}
+
+void bank_clear(Bank* self) {
+    for (unsigned i = 0; i < self->count; i++) {
+        tacet_denoiser_free(self->denoisers[i]);
+    }
+    g_free(self->planes);
+}
+
+static inline void split(Bank* self, const double* frames, size_t count, size_t channels) {
+    for (size_t channel = 0; channel < channels; channel++) {
+        float* plane = self->planes + channel * self->step;
+        for (size_t i = 0; i < count; i++) {
+            plane[i] = (float)frames[i * channels + channel];
+        }
+    }
+}
+
+void bank_hear(Bank* self, const double* frames, size_t count) {
+    // A constant stride lets the compiler vectorise the commonest case.
+    if (self->channels == 1) {
+        split(self, frames, count, 1);
+    } else {
+        split(self, frames, count, self->channels);
+    }
+    for (unsigned i = 0; i < self->count; i++) {
+        float* first = self->planes + i * self->step;
+        float* planes[TACET_MAX_CHANNELS] = {first, first + self->step};
+        tacet_denoiser_extract(self->denoisers[i], (const float* const*)planes, planes, count);
+    }
+}
+
+static inline void subtract(const Bank* self, const double* delayed, double* out, size_t count,
+                            size_t channels) {
+    for (size_t channel = 0; channel < channels; channel++) {
+        const float* plane = self->planes + channel * self->step;
+        for (size_t i = 0; i < count; i++) {
+            out[i * channels + channel] = delayed[i * channels + channel] - (double)plane[i];
+        }
+    }
+}
+
+void bank_subtract(const Bank* self, const double* delayed, double* out, size_t count) {
+    if (self->channels == 1) {
+        subtract(self, delayed, out, count, 1);
+    } else {
+        subtract(self, delayed, out, count, self->channels);
+    }
+}
+
+Meters bank_meters(const Bank* self) {
+    Meters meters = {0};
+    for (unsigned i = 0; i < self->count; i++) {
+        for (int meter = 0; meter < TACET_METER_COUNT; meter++) {
+            meters.values[meter] +=
+                tacet_denoiser_meter(self->denoisers[i], (TacetMeter)meter) / (float)self->count;
+        }
+    }
+    return meters;
+}

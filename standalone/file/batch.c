@@ -1,0 +1,189 @@
+#include "batch.h"
+
+#include "audio/error.h"
+#include "audio/sink.h"
+#include "cli/messages.h"
+#include "job.h"
+#include "progress.h"
+#include "report.h"
+
+#include <errno.h>
+#include <glib-unix.h>
+#include <stdio.h>
+
+enum { TICK_MILLISECONDS = 250 };
+
+typedef struct {
+    const Request* request;
+    GPtrArray* tasks;
+    const Journal* journal;
+    Report* report;
+    GError* report_error;
+    Progress progress;
+    int64_t start_time;
+    size_t counts[OUTCOME_COUNT];
+    size_t finished;
+    double work_avoided; ///< Of tasks that were skipped or failed.
+} Batch;
+
+/// A finished task on its way to the main thread, which alone prints.
+typedef struct {
+    Batch* batch;
+    Task* task;
+} Delivery;
+
+static void print_plan(const Task* task) {
+    const AudioFormat* source = &task->source;
+    printf("%s (%s %s, %d Hz, %u ch", task->input, audio_container_name(source->type),
+           audio_encoding_name(source->type), source->rate_hz, source->channels);
+    if (source->frames >= 0) {
+        printf(", %.1f s", (double)source->frames / source->rate_hz);
+    }
+    printf(") -> %s (%s %s)%s\n", task->paths[PRODUCT_CLEANED],
+           audio_container_name(task->output_type), audio_encoding_name(task->output_type),
+           task->outcome == OUTCOME_SKIPPED ? ", finished already" : "");
+    fflush(stdout);
+}
+
+static gboolean announce(void* data) {
+    Batch* self = ((Delivery*)data)->batch;
+    Task* task = ((Delivery*)data)->task;
+    progress_hide(&self->progress);
+    const bool is_reported = g_strcmp0(self->request->report, "-") == 0;
+    if (self->request->dry_run && task->outcome != OUTCOME_FAILED && !is_reported) {
+        print_plan(task);
+    }
+    for (size_t i = 0; i < task->warnings->len; i++) {
+        warning("%s: %s", task_name(task), (const char*)task->warnings->pdata[i]);
+    }
+    if (task->error != NULL) {
+        fail("%s", task->error->message);
+    }
+    if (self->report != NULL) {
+        report_add(self->report, task, &self->report_error);
+    }
+    self->work_avoided += (1.0 - (double)task->progress) * task->work;
+    self->counts[task->outcome]++;
+    self->finished++;
+    return G_SOURCE_REMOVE;
+}
+
+static void work(void* task, void* batch) {
+    Batch* self = batch;
+    job_run(self->request, self->journal, task);
+    const Delivery delivery = {self, task};
+    g_idle_add_full(G_PRIORITY_DEFAULT, announce, g_memdup2(&delivery, sizeof delivery), g_free);
+}
+
+static gboolean tick(void* batch) {
+    Batch* self = batch;
+    Advance advance = {.seconds = (double)(g_get_monotonic_time() - self->start_time) * 1e-6,
+                       .work_total = -self->work_avoided,
+                       .files_done = self->finished,
+                       .files_total = self->tasks->len};
+    for (size_t i = 0; i < self->tasks->len; i++) {
+        const Task* task = self->tasks->pdata[i];
+        advance.work_total += task->work;
+        advance.work_done += task->work * (double)task->progress;
+    }
+    if (!self->request->quiet) {
+        progress_show(&self->progress, &advance);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean die(Batch* self, int signal_number) {
+    sink_abandon_all();
+    progress_hide(&self->progress);
+    fail("stopped%s", self->request->is_batch ? "; add --resume to carry on" : "");
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+    _exit(EXIT_FAILED);
+}
+
+static gboolean on_interrupt(void* batch) {
+    return die(batch, SIGINT);
+}
+
+static gboolean on_terminate(void* batch) {
+    return die(batch, SIGTERM);
+}
+
+static int longest_first(const void* a, const void* b) {
+    const double first = (*(Task* const*)a)->work;
+    const double second = (*(Task* const*)b)->work;
+    return (first < second) - (first > second);
+}
+
+static void run_tasks(Batch* self) {
+    const guint sources[] = {g_unix_signal_add(SIGINT, on_interrupt, self),
+                             g_unix_signal_add(SIGTERM, on_terminate, self),
+                             g_timeout_add(TICK_MILLISECONDS, tick, self)};
+    const int threads =
+        self->request->dry_run ? 1 : (int)MIN(self->request->jobs, self->tasks->len);
+    if (threads > 1) {
+        // A long file started last would leave every other thread idle.
+        g_ptr_array_sort(self->tasks, longest_first);
+    }
+    GThreadPool* pool = g_thread_pool_new(work, self, threads, TRUE, NULL);
+    for (size_t i = 0; i < self->tasks->len; i++) {
+        g_thread_pool_push(pool, self->tasks->pdata[i], NULL);
+    }
+    while (self->finished < self->tasks->len) {
+        g_main_context_iteration(NULL, TRUE);
+    }
+    g_thread_pool_free(pool, FALSE, TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        g_source_remove(sources[i]);
+    }
+    progress_hide(&self->progress);
+}
+
+static void print_summary(const Batch* self) {
+    const char* separator = "";
+    fprintf(stderr, "%u %s: ", self->tasks->len, self->tasks->len == 1 ? "file" : "files");
+    for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        if (self->counts[outcome] > 0) {
+            fprintf(stderr, "%s%zu %s", separator, self->counts[outcome],
+                    outcome_name((Outcome)outcome));
+            separator = ", ";
+        }
+    }
+    fputs(".\n", stderr);
+}
+
+/// The output folder comes first, since the report may lie in it.
+static bool prepare(const Request* request, Report** report, GError** error) {
+    const char* folder = request->targets[PRODUCT_CLEANED];
+    if (request->is_batch && !request->dry_run && g_mkdir_with_parents(folder, 0777) != 0) {
+        return audio_fail_errno(error, folder, errno);
+    }
+    const bool wants_report =
+        request->report != NULL && (!request->dry_run || g_str_equal(request->report, "-"));
+    return !wants_report || (*report = report_open(request, error)) != NULL;
+}
+
+int batch_run(const Request* request, GPtrArray* tasks) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Report) report = NULL;
+    if (!prepare(request, &report, &error)) {
+        return fail("%s", error->message);
+    }
+    g_autoptr(Journal) journal = request->is_batch ? journal_open(request) : NULL;
+    Batch self = {.request = request,
+                  .tasks = tasks,
+                  .journal = journal,
+                  .report = report,
+                  .progress = {.is_terminal = isatty(STDERR_FILENO) != 0},
+                  .start_time = g_get_monotonic_time()};
+    run_tasks(&self);
+    if (request->is_batch && !request->quiet) {
+        print_summary(&self);
+    }
+    error = self.report_error;
+    if (error != NULL) {
+        return fail("%s", error->message);
+    }
+    return self.counts[OUTCOME_FAILED] + self.counts[OUTCOME_TRUNCATED] > 0 ? EXIT_FAILED
+                                                                            : EXIT_DONE;
+}

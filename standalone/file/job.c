@@ -1,0 +1,263 @@
+#include "job.h"
+
+#include "audio/error.h"
+#include "audio/writer.h"
+#include "cleaner.h"
+#include "target.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+/// The products that are sound come first.
+enum { SOUND_COUNT = PRODUCT_PLOT };
+
+typedef struct {
+    const Request* request;
+    const Journal* journal;
+    Task* task;
+    GError** error;
+    AudioReader* reader;
+    Cleaner* cleaner;
+    int types[SOUND_COUNT];
+    Metadata* metadata[SOUND_COUNT];
+    AudioWriter* writers[SOUND_COUNT];
+    Sink* sinks[PRODUCT_COUNT];
+    GArray* removed;
+} Job;
+
+static bool open_input(Job* self) {
+    Task* task = self->task;
+    self->reader = request_learns(self->request)
+                       ? audio_reader_open_rewindable(task->input, self->error)
+                       : audio_reader_open(task->input, self->error);
+    if (self->reader == NULL) {
+        return false;
+    }
+    task->source = *audio_reader_format(self->reader);
+    return bank_accepts(&task->source, task_name(task), self->error);
+}
+
+static bool choose_types(Job* self) {
+    for (int product = 0; product < SOUND_COUNT && *self->error == NULL; product++) {
+        if (self->task->paths[product] != NULL) {
+            self->types[product] = target_type(self->request, self->task, (Product)product);
+        }
+    }
+    self->task->output_type = self->types[PRODUCT_CLEANED];
+    return *self->error == NULL;
+}
+
+static bool wants_digests(const Job* self) {
+    return self->request->resume ||
+           (!self->request->dry_run && (self->journal != NULL || self->request->report != NULL));
+}
+
+/// Decides what to do about outputs that exist. Returns whether to go on.
+static bool check_existing(Job* self) {
+    Task* task = self->task;
+    task->input_digest = wants_digests(self) ? digest_file(task->input) : (Digest){""};
+    bool is_finished = true;
+    Digest cleaned = {""};
+    for (int product = PRODUCT_COUNT - 1; product >= 0; product--) {
+        bool is_whole = false;
+        bool is_ours = false;
+        if (task->exists[product] && self->request->resume) {
+            cleaned = digest_file(task->paths[product]);
+            Entry entry = {(Product)product, true, task->input_digest, cleaned};
+            is_whole = journal_has(self->journal, &entry);
+            entry.is_whole = false;
+            is_ours = is_whole || journal_has(self->journal, &entry);
+        }
+        if (task->exists[product] && !is_ours && !self->request->force) {
+            return audio_fail(self->error, task->paths[product], "exists%s; --force replaces it",
+                              self->request->resume ? ", but not from this input and these settings"
+                                                    : "");
+        }
+        is_finished = is_finished && (is_whole || task->paths[product] == NULL);
+    }
+    if (is_finished) {
+        task->outcome = OUTCOME_SKIPPED;
+        task->output_digest = cleaned;
+    }
+    return !is_finished;
+}
+
+static void carry_metadata(Job* self) {
+    Task* task = self->task;
+    for (int product = 0; product < SOUND_COUNT; product++) {
+        if (self->types[product] != 0) {
+            self->metadata[product] = metadata_new(family_of_type(self->types[product]));
+        }
+    }
+    if (self->request->encoding == 0 && target_is_coarser(task->source.type, task->output_type)) {
+        task_warn(task, "%s cannot hold %s samples, so they become %s",
+                  audio_container_name(task->output_type), audio_encoding_name(task->source.type),
+                  audio_encoding_name(task->output_type));
+    }
+}
+
+static bool open_sink(Job* self, Product product) {
+    const char* path = self->task->paths[product];
+    g_autofree char* folder = g_path_get_dirname(path);
+    if (self->request->is_batch && g_mkdir_with_parents(folder, 0777) != 0) {
+        return audio_fail_errno(self->error, folder, errno);
+    }
+    self->sinks[product] = sink_open(path, self->task->exists[product], self->error);
+    if (self->sinks[product] == NULL) {
+        return false;
+    }
+    sink_keep_as_private_as(self->sinks[product], self->task->input);
+    return true;
+}
+
+static bool open_outputs(Job* self) {
+    for (int product = 0; product < PRODUCT_COUNT && *self->error == NULL; product++) {
+        if (self->task->paths[product] != NULL && open_sink(self, (Product)product) &&
+            product < SOUND_COUNT) {
+            AudioFormat format = self->task->source;
+            format.type = self->types[product];
+            self->writers[product] = audio_writer_new(self->sinks[product], &format,
+                                                      self->metadata[product], self->error);
+        }
+    }
+    return *self->error == NULL;
+}
+
+static const double* removed_from(Job* self, const Block* block) {
+    const size_t count = block->frames * self->task->source.channels;
+    double* removed = (void*)g_array_set_size(self->removed, (guint)count)->data;
+    for (size_t i = 0; i < count; i++) {
+        removed[i] = block->original[i] - block->cleaned[i];
+    }
+    return removed;
+}
+
+static bool write_block(Job* self, const Block* block) {
+    const bool listens = self->request->settings.controls.values[TACET_LISTEN] > 0.0F;
+    AudioWriter* residual = self->writers[PRODUCT_RESIDUAL];
+    const double* removed = listens || residual != NULL ? removed_from(self, block) : NULL;
+    return audio_writer_write(self->writers[PRODUCT_CLEANED], listens ? removed : block->cleaned,
+                              block->frames, self->error) &&
+           (residual == NULL || audio_writer_write(residual, removed, block->frames, self->error));
+}
+
+static bool clean(Job* self) {
+    Task* task = self->task;
+    self->cleaner = cleaner_new(self->request, self->reader, task_name(task), self->error);
+    if (self->cleaner == NULL) {
+        return false;
+    }
+    task->source.frames = 0;
+    for (Block block; cleaner_next(self->cleaner, &block);) {
+        if (!write_block(self, &block)) {
+            return false;
+        }
+        tally_add(&task->tally, &block.meters);
+        task->source.frames += (int64_t)block.frames;
+        atomic_store_explicit(&task->progress, (float)audio_reader_progress(self->reader),
+                              memory_order_relaxed);
+    }
+    return audio_reader_check(self->reader, self->error);
+}
+
+static bool finish_outputs(Job* self) {
+    for (int product = 0; product < SOUND_COUNT && *self->error == NULL; product++) {
+        if (self->writers[product] != NULL) {
+            audio_writer_finish(self->writers[product], self->error);
+        }
+    }
+    return *self->error == NULL;
+}
+
+/// The journal is written first, so that no output is ever there without its entry.
+static bool commit(Job* self, Product product) {
+    Sink* sink = self->sinks[product];
+    const Entry entry = {.product = product,
+                         .is_whole = audio_reader_damage(self->reader) == NULL,
+                         .input = self->task->input_digest,
+                         .output = wants_digests(self) ? digest_descriptor(sink_descriptor(sink))
+                                                       : (Digest){""}};
+    if (!sink_check(sink, self->error) ||
+        (self->journal != NULL && !journal_add(self->journal, &entry, self->error)) ||
+        !sink_commit(sink, self->error)) {
+        return false;
+    }
+    if (product == PRODUCT_CLEANED) {
+        self->task->output_digest = entry.output;
+    }
+    return true;
+}
+
+/// The cleaned file comes last, so that when it is there, all are.
+static bool commit_outputs(Job* self) {
+    for (int product = PRODUCT_COUNT - 1; product >= 0; product--) {
+        if (self->sinks[product] != NULL && !commit(self, (Product)product)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void note_results(Job* self) {
+    Task* task = self->task;
+    task->outcome = OUTCOME_CLEANED;
+    task->clipped = audio_writer_clipped(self->writers[PRODUCT_CLEANED]);
+    if (task->clipped > 0) {
+        task_warn(task, "samples clipped: %" PRIu64 "; --encoding float would hold them",
+                  task->clipped);
+    }
+    if (cleaner_invalid_samples(self->cleaner) > 0) {
+        task_warn(task, "samples taken as silence, being NaN or infinite: %" PRIu64,
+                  cleaner_invalid_samples(self->cleaner));
+    }
+}
+
+static void note_damage(Job* self) {
+    Task* task = self->task;
+    const char* damage = audio_reader_damage(self->reader);
+    audio_reader_list_oddities(self->reader, task->warnings);
+    if (damage != NULL && task->outcome == OUTCOME_CLEANED) {
+        audio_fail(self->error, task_name(task), "%s; cleaned the %.3f s that could be read",
+                   damage, (double)task->source.frames / task->source.rate_hz);
+    } else if (damage != NULL) {
+        audio_fail(self->error, task_name(task), "%s", damage);
+    }
+    task->outcome = damage != NULL ? OUTCOME_TRUNCATED : task->outcome;
+}
+
+static bool perform(Job* self) {
+    if (*self->error != NULL || !open_input(self) || !choose_types(self) || !check_existing(self)) {
+        return *self->error == NULL;
+    }
+    carry_metadata(self);
+    if (!self->request->dry_run) {
+        if (!open_outputs(self) || !clean(self) || !finish_outputs(self) || !commit_outputs(self)) {
+            return false;
+        }
+        note_results(self);
+    }
+    note_damage(self);
+    return true;
+}
+
+void job_run(const Request* request, const Journal* journal, Task* task) {
+    g_autoptr(GArray) removed = g_array_new(FALSE, FALSE, sizeof(double));
+    Job self = {.request = request,
+                .journal = journal,
+                .task = task,
+                .error = &task->error,
+                .removed = removed};
+    if (!perform(&self)) {
+        task->outcome = OUTCOME_FAILED;
+    }
+    for (int product = 0; product < SOUND_COUNT; product++) {
+        audio_writer_free(self.writers[product]);
+        metadata_free(self.metadata[product]);
+    }
+    for (int product = 0; product < PRODUCT_COUNT; product++) {
+        sink_free(self.sinks[product]);
+    }
+    cleaner_free(self.cleaner);
+    audio_reader_free(self.reader);
+}

@@ -1,0 +1,20 @@
+standalone_sources += files(
+  'bank.c',
+  'batch.c',
+  'clashes.c',
+  'cleaner.c',
+  'command.c',
+  'digest.c',
+  'job.c',
+  'journal.c',
+  'plan.c',
+  'progress.c',
+  'report.c',
+  'tally.c',
+  'target.c',
+  'task.c',
+)
+standalone_deps += [
+  dependency('json-c', include_type: 'system'),
+  dependency('libxxhash').partial_dependency(compile_args: true),
+]

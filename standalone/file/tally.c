@@ -1,0 +1,14 @@
+#include "tally.h"
+
+void tally_add(Tally* self, const Meters* meters) {
+    self->readings++;
+    self->last = *meters;
+    for (int meter = 0; meter < TACET_METER_COUNT; meter++) {
+        self->sums[meter] += (double)meters->values[meter];
+    }
+}
+
+double tally_meter(const Tally* self, TacetMeter meter) {
+    const bool is_count = meter == TACET_METER_REPAIRED || meter == TACET_METER_UNREPAIRED;
+    return is_count ? (double)self->last.values[meter] : self->sums[meter] / (double)self->readings;
+}

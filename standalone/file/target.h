@@ -1,0 +1,17 @@
+/// Chooses an output's format.
+#ifndef TACET_FILE_TARGET_H
+#define TACET_FILE_TARGET_H
+
+#include "task.h"
+
+/// Returns the extension that an output takes in a batch, or NULL to keep the input's.
+const char* target_extension(const Request* request, const Task* task);
+
+/// Returns the libsndfile type to write a product in, as near the input's as its container allows.
+/// Returns 0, and sets the task's error, if there is none.
+int target_type(const Request* request, Task* task, Product product);
+
+/// Tells whether samples of one type lose precision in another that is not lossy by design.
+bool target_is_coarser(int source_type, int target_type);
+
+#endif
