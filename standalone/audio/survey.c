@@ -16,7 +16,9 @@ static Family recognise(Source* source, int64_t after_id3) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
         if (source_has_text(source, after_id3, signs[i].magic)) {
-            return signs[i].family;
+            const bool is_other_iff =
+                signs[i].family == FAMILY_AIFF && !source_has_text(source, after_id3 + 8, "AIF");
+            return is_other_iff ? FAMILY_OTHER : signs[i].family;
         }
     }
     return after_id3 > 0 || mpeg_has_frame(source) ? FAMILY_MPEG : FAMILY_OTHER;

@@ -1,6 +1,7 @@
 #include "job.h"
 
 #include "audio/error.h"
+#include "audio/metadata/carry.h"
 #include "audio/writer.h"
 #include "cleaner.h"
 #include "target.h"
@@ -86,8 +87,17 @@ static bool check_existing(Job* self) {
 static void carry_metadata(Job* self) {
     Task* task = self->task;
     for (int product = 0; product < SOUND_COUNT; product++) {
-        if (self->types[product] != 0) {
-            self->metadata[product] = metadata_new(family_of_type(self->types[product]));
+        const int type = self->types[product];
+        g_autoptr(GPtrArray) lost = g_ptr_array_new_with_free_func(g_free);
+        if (type != 0) {
+            self->metadata[product] =
+                metadata_carry(audio_reader_metadata(self->reader), task->source.channels,
+                               family_of_type(type), lost);
+        }
+        if (lost->len > 0 && product == PRODUCT_CLEANED) {
+            g_ptr_array_add(lost, NULL);
+            g_autofree char* names = g_strjoinv(", ", (char**)lost->pdata);
+            task_warn(task, "not carried over to %s: %s", audio_container_name(type), names);
         }
     }
     if (self->request->encoding == 0 && target_is_coarser(task->source.type, task->output_type)) {

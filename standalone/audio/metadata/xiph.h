@@ -1,0 +1,15 @@
+/// Vorbis comments and pictures, as FLAC, Vorbis and Opus all store them.
+#ifndef TACET_AUDIO_XIPH_H
+#define TACET_AUDIO_XIPH_H
+
+#include "tags.h"
+
+/// Returns the speakers that so many channels stand for when a file says nothing.
+uint32_t xiph_usual_mask(unsigned channels);
+
+/// Returns false if the chunk has no meaning as tags.
+bool xiph_import(Tags* tags, const Chunk* chunk);
+
+void xiph_export(Tags* tags, Metadata* target);
+
+#endif
