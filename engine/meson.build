@@ -16,12 +16,40 @@ engine_sources = files(
   'base/cpu.c',
   'base/memory.c',
   'base/status.c',
+  'denoiser.c',
+  'denoiser_controls.c',
+  'denoiser_setup.c',
+  'dsp/fft.c',
+  'dsp/gate.c',
+  'dsp/noise_profile.c',
+  'dsp/pitch.c',
+  'dsp/snr.c',
+  'dsp/stft.c',
+  'net/builtin.c',
   'net/layer.c',
+  'net/model.c',
+  'net/model_file.c',
   'net/ranking.c',
+  'prune/controller.c',
 )
 engine_vector_sources = files(
+  'dsp/features.vec.c',
+  'dsp/fft.vec.c',
+  'dsp/filter.vec.c',
   'net/connect.vec.c',
+  'net/network.vec.c',
 )
+
+# The compiler does not know that net/builtin.c depends on the model files; their hashes tell it.
+builtin_models = configuration_data()
+builtin_models.set_quoted('TACET_MODEL_FOLDER', meson.current_build_dir())
+foreach name : ['voice', 'deep', 'music']
+  model_file = '..' / 'presets' / 'models' / name + '.model'
+  configure_file(input: model_file, output: '@PLAINNAME@', copy: true)
+  builtin_models.set_quoted('TACET_HASH_OF_' + name.to_upper(), fs.hash(model_file, 'sha256'))
+endforeach
+configure_file(output: 'builtin_models.h', configuration: builtin_models)
+
 subdir('settings')
 subdir('guard')
 

@@ -25,7 +25,8 @@ static inline Vec row_below(const float* row, size_t tile) {
 
 /// Each tile's upper neighbour; zero for the highest.
 static inline Vec row_above(const float* row, size_t tile) {
-    return vec_next(vec_load(row + tile), tile + LANES < TACET_TILES ? vec_load(row + tile + LANES) : vec_all(0));
+    return vec_next(vec_load(row + tile),
+                    tile + LANES < TACET_TILES ? vec_load(row + tile + LANES) : vec_all(0));
 }
 
 #endif

@@ -54,6 +54,8 @@
 #endif
 // clang-format on
 
+#define UNROLLED _Pragma("GCC unroll 32")
+
 typedef float Vec __attribute__((vector_size(LANES * 4)));
 typedef int32_t IntVec __attribute__((vector_size(LANES * 4)));
 typedef float UnalignedVec __attribute__((vector_size(LANES * 4), aligned(4)));

@@ -18,7 +18,8 @@ static const char magic[8] = {'T', 'A', 'C', 'E', 'T', 'N', 'E', 'T'};
 enum {
     VERSION = 1,
     HEADER_BYTES = sizeof magic + 4,
-    STAGE_BYTES = 2 * (TACET_LAYERS * (TACET_NEURONS + TACET_TILES) * TACET_NEURONS + TACET_TABLE_ROWS * TACET_FULL_LEVEL),
+    STAGE_BYTES = 2 * (TACET_LAYERS * (TACET_NEURONS + TACET_TILES) * TACET_NEURONS +
+                       TACET_TABLE_ROWS * TACET_FULL_LEVEL),
     HASH_BYTES = 8,
 };
 

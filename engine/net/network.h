@@ -54,8 +54,9 @@ typedef struct {
     float noise_power;
 } TacetVerdict;
 
-/// Runs one layer of connections. The guard and the trainer each keep their own weights.
-typedef void (*TacetConnect)(void* weights, unsigned stage, unsigned layer,
+/// Runs one layer of connections, and tells whether its sums can be trusted. The guard and the
+/// trainer each keep their own weights.
+typedef bool (*TacetConnect)(void* weights, unsigned stage, unsigned layer,
                              const TacetActivity* inputs, TacetActivity* sums);
 
 /// One forward pass: what it reads, and the room that it works in.
@@ -71,7 +72,8 @@ typedef struct {
 
 typedef struct {
     /// Whatever the sums are, NaN included, the verdict and the memory stay finite and in range.
-    void (*forward)(TacetPass* pass, const float* tile_power, TacetNetworkMemory* memory,
+    /// Stops at a layer that cannot be trusted, leaves the verdict as it was, and returns false.
+    bool (*forward)(TacetPass* pass, const float* tile_power, TacetNetworkMemory* memory,
                     TacetVerdict* verdict);
 } TacetNetworkKernel;
 

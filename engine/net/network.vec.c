@@ -33,16 +33,20 @@ static inline void route(TacetActivity* layer, float memories[TACET_MEMORIES][TA
 }
 
 /// Runs one network. It leaves the last hidden layer in `second`.
-static inline void run_stage(TacetPass* pass, unsigned stage, const TacetActivity* inputs,
+static inline bool run_stage(TacetPass* pass, unsigned stage, const TacetActivity* inputs,
                              TacetNetworkMemory* memory, TacetActivity* outputs) {
-    pass->connect(pass->weights, stage, 0, inputs, &pass->first);
+    if (!pass->connect(pass->weights, stage, 0, inputs, &pass->first)) {
+        return false;
+    }
     route(&pass->first, memory->hidden[stage][0]);
-    pass->connect(pass->weights, stage, 1, &pass->first, &pass->second);
+    if (!pass->connect(pass->weights, stage, 1, &pass->first, &pass->second)) {
+        return false;
+    }
     route(&pass->second, memory->hidden[stage][1]);
-    pass->connect(pass->weights, stage, 2, &pass->second, outputs);
+    return pass->connect(pass->weights, stage, 2, &pass->second, outputs);
 }
 
-static inline void refine(TacetPass* pass, unsigned stage, TacetNetworkMemory* memory) {
+static inline bool refine(TacetPass* pass, unsigned stage, TacetNetworkMemory* memory) {
     memcpy(pass->second.at, pass->features.at, TACET_CHAIN_ODDS * sizeof pass->second.at[0]);
     for (size_t place = 0; place < TACET_TILE_BANDS; ++place) {
         for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
@@ -50,16 +54,20 @@ static inline void refine(TacetPass* pass, unsigned stage, TacetNetworkMemory* m
                       band_odds(&pass->outputs, &pass->features, vec_all(0), place, tile));
         }
     }
-    run_stage(pass, stage, &pass->second, memory, &pass->first);
+    if (!run_stage(pass, stage, &pass->second, memory, &pass->first)) {
+        return false;
+    }
     for (size_t row = 0; row < TACET_NEURONS; ++row) {
         for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
             float* sum = &pass->outputs.at[row][tile];
             vec_store(sum, vec_load(sum) + vec_load(&pass->first.at[row][tile]));
         }
     }
+    return true;
 }
 
-static inline void read_gains(const TacetPass* pass, TacetNetworkMemory* memory, TacetGains* gains) {
+static inline void read_gains(const TacetPass* pass, TacetNetworkMemory* memory,
+                              TacetGains* gains) {
     const TacetActivity* outputs = &pass->outputs;
     const Vec all_odds = row_mean(outputs->at[TACET_OUT_ALL_ODDS]);
     TacetGains rows;
@@ -91,15 +99,21 @@ static inline float read_power(const float* shares, const float* tile_power) {
     return vec_total(sum)[0];
 }
 
-static void forward(TacetPass* pass, const float* tile_power, TacetNetworkMemory* memory, TacetVerdict* verdict) {
-    run_stage(pass, 0, &pass->features, memory, &pass->outputs);
+static bool forward(TacetPass* pass, const float* tile_power, TacetNetworkMemory* memory,
+                    TacetVerdict* verdict) {
+    if (!run_stage(pass, 0, &pass->features, memory, &pass->outputs)) {
+        return false;
+    }
     for (unsigned stage = 1; stage < pass->stages; ++stage) {
-        refine(pass, stage, memory);
+        if (!refine(pass, stage, memory)) {
+            return false;
+        }
     }
     read_gains(pass, memory, &verdict->gains);
     verdict->voice = squashed(row_mean(pass->outputs.at[TACET_OUT_VOICE]))[0];
     verdict->speech_power = read_power(pass->outputs.at[TACET_OUT_SPEECH_SHARE], tile_power);
     verdict->noise_power = read_power(pass->outputs.at[TACET_OUT_NOISE_SHARE], tile_power);
+    return true;
 }
 
 const TacetNetworkKernel TACET_FOR_CPU(tacet_network) = {forward};

@@ -40,7 +40,8 @@ static inline Vec share_of_power(Vec sum) {
 }
 
 /// The log odds of a band's gain before smoothing.
-static inline Vec band_odds(const TacetActivity* outputs, const TacetActivity* features, Vec all_odds, size_t place, size_t tile) {
+static inline Vec band_odds(const TacetActivity* outputs, const TacetActivity* features,
+                            Vec all_odds, size_t place, size_t tile) {
     const Vec over_noise = vec_load(&features->at[TACET_IN_OVER_NOISE + place][tile]);
     return bounded(all_odds + vec_load(&outputs->at[TACET_OUT_ODDS + place][tile]) +
                    vec_load(&outputs->at[TACET_OUT_SLOPE + place][tile]) * over_noise +

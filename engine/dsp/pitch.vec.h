@@ -1,0 +1,116 @@
+#ifndef TACET_DSP_PITCH_VEC_H
+#define TACET_DSP_PITCH_VEC_H
+
+#include "dsp/complex.vec.h"
+#include "dsp/floor.h"
+#include "dsp/pitch.h"
+
+static inline size_t pitch_slot(const TacetPitch* self, size_t age) {
+    return self->newest >= age ? self->newest - age : self->newest + TACET_PAST_FRAMES - age;
+}
+
+/// One frame times the conjugate of an older one, summed over the channels.
+static inline Complex pitch_cross(const TacetPitch* self, size_t channels, size_t age,
+                                  size_t older_age, size_t bin) {
+    Complex sum = {0};
+    for (size_t channel = 0; channel < channels; ++channel) {
+        const TacetEvenBins* a = &self->frames[pitch_slot(self, age)][channel];
+        const TacetEvenBins* b = &self->frames[pitch_slot(self, older_age)][channel];
+        const Complex product =
+            complex_times_conjugate((Complex){vec_load(a->re + bin), vec_load(a->im + bin)},
+                                    (Complex){vec_load(b->re + bin), vec_load(b->im + bin)});
+        sum = (Complex){sum.re + product.re, sum.im + product.im};
+    }
+    return sum;
+}
+
+static inline void pitch_remember(TacetPitch* self, const TacetBins* const* spectra,
+                                  size_t channels, const TacetBands* power,
+                                  const TacetFloor* floor) {
+    self->newest = (self->newest + 1) % TACET_PAST_FRAMES;
+    const float per_loudness = 1 / floor->loudness;
+    Vec energy = vec_all(0);
+    for (size_t bin = 0; bin < TACET_PAST_BINS; bin += LANES) {
+        // Only bins that DC fills can pass this bound.
+        const Vec level = vec_min(vec_load(power->at + bin) * per_loudness, vec_all(100));
+        const Vec noise = vec_load(floor->noise.at + bin) * per_loudness;
+        // Halves the level in dB where a bin stands clear of the noise.
+        const Vec even_power = level * vec_sqrt(level) / (level + 4.0F * noise + 1e-9F);
+        const Vec gain =
+            vec_sqrt(even_power / ((float)channels * vec_load(power->at + bin) + TACET_TINY));
+        for (size_t channel = 0; channel < channels; ++channel) {
+            const Complex even = complex_scaled(bins_load(spectra[channel], bin), gain);
+            vec_store(self->frames[self->newest][channel].re + bin, even.re);
+            vec_store(self->frames[self->newest][channel].im + bin, even.im);
+        }
+        energy += bin < TACET_PITCH_BINS ? even_power : vec_all(0);
+    }
+    self->energy[self->newest] = vec_total(energy)[0];
+}
+
+static inline void pitch_match(TacetPitch* self, const TacetPitchTable* table, size_t channels) {
+    TacetEvenBins cross[TACET_PITCH_FRAMES];
+    for (size_t frame = 0; frame < TACET_PITCH_FRAMES; ++frame) {
+        for (size_t bin = 0; bin < TACET_PITCH_BINS; bin += LANES) {
+            const Complex product = pitch_cross(self, channels, 0, frame + 1, bin);
+            vec_store(cross[frame].re + bin, product.re);
+            vec_store(cross[frame].im + bin, product.im);
+        }
+    }
+    for (size_t shift = 0; shift < TACET_PITCH_SHIFTS; shift += LANES) {
+        Complex sums[TACET_PITCH_FRAMES] = {0};
+        for (size_t bin = 0; bin < TACET_PITCH_BINS; ++bin) {
+            for (size_t frame = 0; frame < TACET_PITCH_FRAMES; ++frame) {
+                sums[frame].re += cross[frame].re[bin] * vec_load(table->cosine[bin] + shift);
+                sums[frame].im += cross[frame].im[bin] * vec_load(table->sine[bin] + shift);
+            }
+        }
+        UNROLLED for (size_t frame = 0; frame < TACET_PITCH_FRAMES; ++frame) {
+            const float energies =
+                self->energy[self->newest] * self->energy[pitch_slot(self, frame + 1)];
+            const float scale = 0.6F / (__builtin_sqrtf(energies) + 1e-9F);
+            float* middle = self->match + (2 * frame + 1) * TACET_PITCH_SHIFTS;
+            float* longer = middle + shift;
+            float* shorter = middle - shift - LANES;
+            vec_store(longer, 0.4F * vec_load(longer) + scale * (sums[frame].re - sums[frame].im));
+            vec_store(shorter, 0.4F * vec_load(shorter) +
+                                   scale * vec_reversed(sums[frame].re + sums[frame].im));
+        }
+    }
+}
+
+/// The lag rides in the low bits of each score, so that one maximum finds both.
+static inline size_t pitch_best_lag(const TacetPitch* self, const TacetPitchTable* table) {
+    static const int32_t lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    IntVec lanes;
+    memcpy(&lanes, lane_numbers, sizeof lanes);
+    Vec best = vec_all(0x1p-10F);
+    for (int32_t lag = 0; lag < TACET_PITCH_LAGS; lag += LANES) {
+        const Vec score = vec_load(self->match + lag) * vec_load(table->preference + lag);
+        best = vec_max((Vec)(((IntVec)score & ~127) | (lanes + lag)), best);
+    }
+    for (int width = LANES; width > 1; width /= 2) {
+        best = vec_max(vec_evens(best, best), vec_odds(best, best));
+    }
+    return (size_t)(((IntVec)best)[0] & 127);
+}
+
+static inline void pitch_update(TacetPitch* self, const TacetPitchTable* table,
+                                const TacetBins* const* spectra, size_t channels,
+                                const TacetBands* power, const TacetFloor* floor) {
+    pitch_remember(self, spectra, channels, power, floor);
+    pitch_match(self, table, channels);
+    const size_t lag = pitch_best_lag(self, table);
+    const float* peak = self->match + lag;
+    float between = 0;
+    if (lag > 0 && lag + 1 < TACET_PITCH_LAGS) {
+        const float curve = 2 * peak[0] - peak[-1] - peak[1];
+        const float slope = peak[1] - peak[-1];
+        between = 0.5F * slope /
+                  (1e-6F + (curve > __builtin_fabsf(slope) ? curve : __builtin_fabsf(slope)));
+    }
+    self->strength = peak[0] * table->preference[lag];
+    self->period_hops = 0.5F + ((float)lag + between + 0.5F) / (2 * TACET_PITCH_SHIFTS);
+}
+
+#endif
