@@ -215,7 +215,7 @@ static void check_frames(const Neuron* plain, const Vector* points, size_t count
         loose.at[i] = (double)tacet_random_between(random, 0.5F, 2);
         least = fmin(least, loose.at[i]);
     }
-    Frame frame = frame_draw(&loose, sides + 1 + tacet_random_below(random, sides), random);
+    Frame frame = frame_draw(&loose, sides + 1 + tacet_random_below(random, 4), random);
     assert_at_least(stretch(&frame, plain, points, count), least - 1e-3);
     // The paper's G is a tight frame, which meets the bound exactly.
     frame.singular_values = (Vector){sides, {M_SQRT2, M_SQRT2, M_SQRT2, M_SQRT2}};
