@@ -4,6 +4,8 @@
 #include "audio/metadata/carry.h"
 #include "audio/writer.h"
 #include "cleaner.h"
+#include "picture.h"
+#include "plot/gnuplot.h"
 #include "target.h"
 
 #include <errno.h>
@@ -24,6 +26,7 @@ typedef struct {
     Metadata* metadata[SOUND_COUNT];
     AudioWriter* writers[SOUND_COUNT];
     Sink* sinks[PRODUCT_COUNT];
+    Spectrogram* spectrogram;
     GArray* removed;
 } Job;
 
@@ -113,7 +116,7 @@ static bool open_sink(Job* self, Product product) {
     if (self->request->is_batch && g_mkdir_with_parents(folder, 0777) != 0) {
         return audio_fail_errno(self->error, folder, errno);
     }
-    self->sinks[product] = sink_open(path, self->task->exists[product], self->error);
+    self->sinks[product] = (product == PRODUCT_PLOT ? gnuplot_open : sink_open)(path, self->task->exists[product], self->error);
     if (self->sinks[product] == NULL) {
         return false;
     }
@@ -158,11 +161,15 @@ static bool clean(Job* self) {
     if (self->cleaner == NULL) {
         return false;
     }
+    self->spectrogram = task->paths[PRODUCT_PLOT] != NULL ? spectrogram_new(&task->source) : NULL;
     task->source.frames = 0;
     for (Block block; cleaner_next(self->cleaner, &block);) {
         if (!write_block(self, &block)) {
             return false;
         }
+        if (self->spectrogram != NULL) {
+ spectrogram_add(self->spectrogram, &block);
+}
         tally_add(&task->tally, &block.meters);
         task->source.frames += (int64_t)block.frames;
         atomic_store_explicit(&task->progress, (float)audio_reader_progress(self->reader),
@@ -176,6 +183,9 @@ static bool finish_outputs(Job* self) {
         if (self->writers[product] != NULL) {
             audio_writer_finish(self->writers[product], self->error);
         }
+    }
+    if (*self->error == NULL && self->spectrogram != NULL) {
+        picture_draw(self->sinks[PRODUCT_PLOT], self->spectrogram, task_name(self->task), self->error);
     }
     return *self->error == NULL;
 }
@@ -268,6 +278,7 @@ void job_run(const Request* request, const Journal* journal, Task* task) {
     for (int product = 0; product < PRODUCT_COUNT; product++) {
         sink_free(self.sinks[product]);
     }
+    spectrogram_free(self.spectrogram);
     cleaner_free(self.cleaner);
     audio_reader_free(self.reader);
 }

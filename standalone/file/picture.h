@@ -1,0 +1,11 @@
+/// Draws the spectrograms before and after, above the SNR and the connections in use.
+#ifndef TACET_FILE_PICTURE_H
+#define TACET_FILE_PICTURE_H
+
+#include "audio/sink.h"
+#include "spectrogram.h"
+
+/// Writes a PNG into the sink, and commits it.
+bool picture_draw(Sink* sink, const Spectrogram* spectrogram, const char* name, GError** error);
+
+#endif
