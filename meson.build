@@ -39,6 +39,11 @@ lv2_dep = dependency('lv2', required: get_option('plugin'))
 if lv2_dep.found() and fs.exists('plugin/meson.build')
   subdir('plugin')
 endif
+subdir('packaging')
+doc_dir = get_option('datadir') / 'doc' / 'tacet'
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: doc_dir)
+install_subdir('docs', install_dir: doc_dir)
+
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
 if cmocka_dep.found()
   subdir('tests')

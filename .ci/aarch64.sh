@@ -1,0 +1,44 @@
+#!/bin/bash
+# Usage: aarch64.sh DIR. Cross-builds in DIR, and runs the engine's tests under qemu. The arm64
+# libraries are only unpacked there, so the system's own packages stay as they are.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/..")
+mkdir -p "$1"/{lists/partial,archives/partial}
+cd "$1"
+sysroot=$PWD/sysroot
+
+if [[ ! -d $sysroot ]]; then
+    : >status
+    apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)"
+        -o Dir::State::Lists="$PWD/lists" -o Dir::State::status="$PWD/status"
+        -o Dir::Cache="$PWD" -o Debug::NoLocking=1)
+    "${apt[@]}" update
+    "${apt[@]}" install --download-only --no-install-recommends libc6-dev libcmocka-dev \
+        libfftw3-dev libglib2.0-dev libjson-c-dev libpopt-dev libsndfile1-dev libsoxr-dev lv2-dev
+    for package in archives/*.deb; do dpkg-deb --extract "$package" unpacking; done
+    find unpacking -lname '/*' -printf "$sysroot%l\0%p\0" | xargs -0 -n 2 ln -sfn
+    mv unpacking "$sysroot"
+fi
+
+libraries=$sysroot/usr/lib/aarch64-linux-gnu
+cat >cross.ini <<EOF
+[binaries]
+c = ['aarch64-linux-gnu-gcc', '--sysroot=$sysroot']
+ar = 'aarch64-linux-gnu-ar'
+strip = 'aarch64-linux-gnu-strip'
+pkgconfig = 'pkg-config'
+exe_wrapper = ['qemu-aarch64', '-L', '$sysroot']
+[properties]
+sys_root = '$sysroot'
+pkg_config_libdir = ['$libraries/pkgconfig', '$sysroot/usr/lib/pkgconfig', '$sysroot/usr/share/pkgconfig']
+[host_machine]
+system = 'linux'
+cpu_family = 'aarch64'
+cpu = 'aarch64'
+endian = 'little'
+EOF
+[[ -e build/build.ninja ]] || meson setup build "$root" --cross-file cross.ini -Dwerror=true \
+    --auto-features=disabled -Dplugin=enabled -Dtrainer=enabled -Dtests=enabled
+ninja -C build
+meson test -C build --print-errorlogs --timeout-multiplier 20 --suite engine --suite guard --suite settings
+qemu-aarch64 -L "$sysroot" build/standalone/tacet file --force /usr/share/sounds/alsa/Front_Left.wav cleaned.wav

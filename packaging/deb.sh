@@ -1,0 +1,34 @@
+#!/bin/sh
+# Usage: deb.sh BUILD. Packs a build configured with --prefix=/usr, and prints the package's path.
+set -eu
+umask 022
+build=$(realpath "$1")
+stage=$build/debian/tacet
+rm -rf "$build/debian"
+meson install -C "$build" --destdir "$stage" --strip --no-rebuild --quiet >&2
+gzip -9n "$stage/usr/share/man/man1/tacet.1"
+cd "$build"
+
+# dpkg-shlibdeps wants to be in a source package.
+mkdir "$stage/DEBIAN"
+printf 'Source: tacet\n\nPackage: tacet\nArchitecture: any\n' >debian/control
+libraries=$(find "$stage" -type f \( -name '*.so*' -o -path '*/bin/*' \) -exec dpkg-shlibdeps -O {} +)
+
+version=$("$stage/usr/bin/tacet" --version | cut -d' ' -f2)
+echo 'activate-noawait ldconfig' >"$stage/DEBIAN/triggers"
+# PortAudio is loaded only when it is needed, so dpkg-shlibdeps cannot see it.
+cat >"$stage/DEBIAN/control" <<EOF
+Package: tacet
+Version: $version
+Architecture: $(dpkg --print-architecture)
+Maintainer: ${DEBFULLNAME:-Local build} <${DEBEMAIL:-root@localhost}>
+Installed-Size: $(du -sk "$stage" | cut -f1)
+Depends: ${libraries#*=}, libportaudio2
+Recommends: alsa-utils, gnuplot-nox | gnuplot, libasound2-plugins, pulseaudio-utils
+Section: sound
+Priority: optional
+Description: real-time noise reducer for speech and music
+ The tacet command, the LV2 plugins, and libtacet with its headers.
+EOF
+dpkg-deb --root-owner-group --build "$stage" . >&2
+echo "$build/tacet_${version}_$(dpkg --print-architecture).deb"

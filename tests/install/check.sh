@@ -1,0 +1,66 @@
+#!/bin/bash
+# Usage: check.sh clone|tarball|deb. Installs Tacet that way into a scratch folder, removes the
+# sources, and then uses the command, the plugin and the library.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# A repository of the tree as it stands, so that uncommitted changes are tested too.
+git init -q origin
+git -C origin --work-tree="$root" add -A
+git -C origin -c user.name=test -c user.email=test@localhost commit -qm 'The tree under test'
+git clone -q "file://$scratch/origin" source
+cp source/docs/example.c .
+
+export HOME=$scratch/home
+case $1 in
+clone)
+    source/run install
+    sysroot='' prefix=$HOME/.local
+    ;;
+tarball)
+    meson setup source/build source
+    meson dist -C source/build --no-tests
+    tar xf source/build/meson-dist/tacet-*.tar.xz -C source
+    meson setup source/headless source/tacet-*/ --prefix=/opt/tacet --auto-features=disabled \
+        -Dplugin=enabled -Dwerror=true
+    sysroot=$scratch/staged prefix=$scratch/staged/opt/tacet
+    DESTDIR=$sysroot meson install -C source/headless
+    ;;
+deb)
+    dpkg-deb --extract "$(source/run deb)" unpacked
+    sysroot=$scratch/unpacked prefix=$scratch/unpacked/usr
+    ;;
+esac
+rm -rf origin source
+# The per-user install has to be found with no help.
+if [[ $1 == clone ]]; then unset LV2_PATH; else export LV2_PATH=$prefix/lib/lv2; fi
+
+# Usage: is_quieter SOX-INPUT... Passes if its last second is 10 dB under the noise's.
+is_quieter() {
+    sox "$@" -n trim 2 stats 2>&1 | awk '/RMS lev/ { print; found = $4 < -45 } END { exit !found }'
+}
+sox -R -n -r 48000 -b 16 noise.wav synth 3 whitenoise vol 0.03
+if is_quieter noise.wav; then exit 1; fi
+
+"$prefix/bin/tacet" file noise.wav command.wav
+is_quieter command.wav
+
+lv2apply -i noise.wav -o plugin.wav urn:tacet:mono
+is_quieter plugin.wav
+
+libdir=$(dirname "$(find "$prefix" -name libtacet.so)")
+read -ra flags <<<"$(PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --cflags --libs tacet)"
+cc -std=c11 -Wall -Werror example.c -o example "${flags[@]}"
+sox noise.wav -t f32 - | LD_LIBRARY_PATH=$libdir ./example >library.f32
+is_quieter -r 48000 -c 1 library.f32
+for header in "$prefix"/include/tacet/*.h; do
+    c++ -fsyntax-only -x c++ -I"$prefix/include" "$header"
+done
+
+MANPATH=$prefix/share/man man --warnings tacet 2>warnings.txt >manual.txt
+grep -q -- --reduction manual.txt
+[[ ! -s warnings.txt ]]
+[[ -f $prefix/share/bash-completion/completions/tacet ]]
