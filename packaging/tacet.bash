@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Bash completion for tacet. Commands, flags and choices come from its own --help.
 
 _tacet_commands() {

@@ -1,0 +1,21 @@
+#!/bin/bash
+source "$(dirname "$0")/common.sh"
+make_recordings
+
+"$tacet" sweep pruning --speech clean.wav --noise hiss.wav --seconds 2 --plot "it's.png" >sweep.csv
+is_png "it's.png"
+[[ $(wc -l <sweep.csv) == $((1 + 6 * 16)) ]]
+
+# Usage: error SNR CONNECTIONS
+error() {
+    awk -F, -v snr="$1" -v used="$2" 'NR > 1 && $1 == snr && $2 == used { print $3 }' sweep.csv
+}
+holds "$(error 0 100) < -5"
+holds "$(error 20 100) < $(error 0 100) - 5"
+holds "$(error 0 100) < $(error 0 6.25)"
+
+refuses 1 "it's.png" sweep pruning --speech clean.wav --noise hiss.wav --plot "it's.png"
+[[ ! -s out.txt ]]
+refuses 2 'both --speech and --noise' sweep pruning --speech clean.wav
+mkdir empty
+refuses 1 'empty: no sound' sweep pruning --speech clean.wav --noise empty
