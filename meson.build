@@ -16,9 +16,6 @@ fftw_dep = dependency('fftw3f')
 fftw_threads_dep = cc.find_library('fftw3f_threads')
 
 fs = import('fs')
-if not fs.exists('engine/denoiser.c')
-  add_project_link_arguments('-no-pie', '-Wl,--warn-unresolved-symbols', language: 'c')
-endif
 
 # Hosts search lib/lv2, never a multiarch folder.
 lv2_dir = get_option('lv2dir') != '' ? get_option('lv2dir') : 'lib' / 'lv2'

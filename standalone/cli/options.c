@@ -190,20 +190,16 @@ Words options_parse(const Usage* usage, const Option* shared, int argc, const ch
     table_add(&table, shared);
     table_add(&table, help);
 
-    // With ARG_OPTS an operand comes back as option 0, whatever POSIXLY_CORRECT says.
-    poptContext context = need_memory(poptGetContext(
-        NULL, argc, argv, table.rows, POPT_CONTEXT_KEEP_FIRST | POPT_CONTEXT_ARG_OPTS));
-    Words operands = {0};
+    poptContext context = need_memory(poptGetContext(NULL, argc, argv, table.rows, POPT_CONTEXT_KEEP_FIRST));
     int status = EXIT_DONE;
     int found = 0;
     while (status == EXIT_DONE && !wants_help && (found = poptGetNextOpt(context)) != -1) {
-        if (found > 0) {
-            status = read_option(table.options[found - 1], context);
-        } else if (found < 0) {
-            status = refuse_flag(&table, poptBadOption(context, 0), found);
-        } else {
-            words_add(&operands, keep_until_exit(poptGetOptArg(context)));
-        }
+        status = found > 0 ? read_option(table.options[found - 1], context)
+                           : refuse_flag(&table, poptBadOption(context, 0), found);
+    }
+    Words operands = {0};
+    while (poptPeekArg(context)) {
+        words_add(&operands, keep_until_exit(strdup(poptGetArg(context))));
     }
     if (wants_help) {
         status = print_help(usage, context);

@@ -76,6 +76,12 @@ static bool learn(const Request* request, TacetProfileSet* profiles, GError** er
     return true;
 }
 
+static bool is_sound_file(const char* path) {
+    g_autoptr(AudioReader) reader =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? audio_reader_open(path, NULL) : NULL;
+    return reader || audio_container_of_name(path);
+}
+
 int command_learn(int argc, const char** argv) {
     Request request = {.to_s = MAX_SECONDS};
     bool force = false;
@@ -102,7 +108,7 @@ int command_learn(int argc, const char** argv) {
         return refuse_usage("--to must come after --from");
     }
     // Even with --force, a slip in the order of the two must not cost a recording.
-    if (audio_container_of_name(paths.items[1]) || g_str_equal(paths.items[0], paths.items[1])) {
+    if (is_sound_file(paths.items[1])) {
         return refuse_usage("%s names a sound file; the profile to write comes second", paths.items[1]);
     }
     request.noise_path = paths.items[0];

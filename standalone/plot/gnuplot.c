@@ -48,8 +48,7 @@ static bool run_gnuplot(int script, int data, int png, GError** error) {
 
 bool gnuplot_draw(Sink* file, const Picture* picture, GError** error) {
     g_autofree char* text =
-        g_strdup_printf("set encoding utf8\n"
-                        "set terminal pngcairo size %u,%u font 'sans,10' noenhanced\n%s\n",
+        g_strdup_printf("set terminal pngcairo size %u,%u font 'sans,10' noenhanced\n%s\n",
                         picture->width, picture->height, picture->script);
     size_t size = 0;
     const void* bytes = picture->data ? g_bytes_get_data(picture->data, &size) : NULL;

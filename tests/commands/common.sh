@@ -25,7 +25,7 @@ holds() {
 
 # Makes clean.wav, hiss.wav 10 dB under it, and their sum noisy.wav.
 make_recordings() {
-    sox -R /usr/share/sounds/alsa/Front_{Left,Center}.wav clean.wav pad 0.5 0 trim 0 3
+    sox -R /usr/share/sounds/alsa/Front_{Left,Center}.wav clean.wav pad 0.5 trim 0 3
     sox -R -r 48000 -n -b 16 hiss.wav synth 3 whitenoise vol 0.04
     sox -R -m -v 1 clean.wav -v 1 hiss.wav noisy.wav
 }

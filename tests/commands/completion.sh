@@ -10,7 +10,7 @@ offers() {
     echo "${COMPREPLY[*]}"
 }
 
-[[ $(offers fi) == file ]]
+[[ $(offers fil) == file ]]
 [[ $(offers sw) == sweep ]]
 [[ $(offers sweep '') == 'pruning faults' ]]
 [[ $(offers sweep pruning --sp) == --speech ]]

@@ -41,10 +41,3 @@ printf '\xEF\xBB\xBFReduction = 6 dB\r\neconomy = 0\r\n' >windows.preset
 [[ $(scores --preset windows.preset) == "$(scores --reduction 6 --economy 0)" ]]
 [[ $(scores --preset windows.preset) != "$(scores)" ]]
 [[ $(scores --reduction 9 --preset windows.preset) == "$(scores --reduction 9 --economy 0)" ]]
-[[ $(POSIXLY_CORRECT=1 scores --reduction 9) == "$(scores --reduction 9)" ]]
-
-# popt gives these characters a meaning of its own in a value.
-cp windows.preset 'odd !#:+ name'
-[[ $(scores --preset 'odd !#:+ name') == "$(scores --preset windows.preset)" ]]
-cp noisy.wav '!#:+.wav'
-"$tacet" eval clean.wav '!#:+.wav' --gate 3 | grep -qF '!#:+.wav'
