@@ -59,6 +59,9 @@ Rig* rig_new(TacetSetup setup) {
     for (size_t i = 0; i < TACET_MODEL_COUNT; ++i) {
         self->models[i] = rig_model(i == TACET_MODEL_DEEP ? TACET_MAX_STAGES : 1, i);
     }
+    if (setup.model) {
+        *self->models[0] = *setup.model;
+    }
     tacet_cpu_resolve(&setup.cpu);
     self->guard = tacet_guard_new((const TacetModel**)self->models, TACET_MODEL_COUNT, &setup);
     if (!self->guard) {

@@ -22,6 +22,7 @@ const char* rig_cpu_name(TacetCpu cpu);
 TacetModel* rig_model(unsigned stages, uint64_t seed);
 
 /// Holds chains of 1, 4 and 1 networks, like the built-in models, and starts on the first.
+/// A copy of `setup.model`, if there is one, takes that first place.
 Rig* rig_new(TacetSetup setup);
 
 void rig_free(Rig* self);

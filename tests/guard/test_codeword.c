@@ -56,7 +56,7 @@ TEST(the_rows_are_orthonormal_and_have_no_syndrome) {
                 overlap += code->rows[a].at[i] * code->rows[b].at[i];
                 syndrome += code->rows[a].at[i] * code->parity[2 * b].at[i];
             }
-            assert_float_equal(overlap, a == b, 1e-5F);
+            assert_float_equal(overlap, (float)(a == b), 1e-5F);
             assert_float_equal(syndrome, 0, 1e-5F);
         }
     }

@@ -35,7 +35,7 @@ TEST(whole_values_are_erased_at_the_given_chance) {
             erased += memory[i] == 0;
             pairs += i % 2 && memory[i] == 0 && memory[i - 1] == 0;
         }
-        const double chance = CHANCES[c];
+        const double chance = (double)CHANCES[c];
         assert_binomial(erased, chance);
         assert_between(pairs, 0.45 * VALUES * chance * chance - 20,
                        0.55 * VALUES * chance * chance + 20);
@@ -50,7 +50,7 @@ TEST(each_bit_flips_at_the_given_chance) {
             for (size_t i = 0; i < VALUES; ++i) {
                 flipped += !(memory[i] >> bit & 1);
             }
-            assert_binomial(flipped, CHANCES[c]);
+            assert_binomial(flipped, (double)CHANCES[c]);
         }
     }
 }

@@ -155,7 +155,7 @@ TEST(damage_past_repair_is_reported_until_the_faults_end) {
         for (size_t hop = 0; hop < 2 * SECOND; ++hop) {
             assert_int_equal(rig_hop(rig), TACET_WEIGHTS_BROKEN);
         }
-        assert_at_least(unrepaired(rig), TACET_CONNECTIONS / 2);
+        assert_at_least(unrepaired(rig), TACET_CONNECTIONS / 2.0);
         rig->request.fault_rate = 0;
         assert_runs(rig, 1);
         assert_true(rig_pristine(rig) && unrepaired(rig) == 0);

@@ -36,7 +36,7 @@ TEST(every_setting_gives_the_plain_sums_at_every_level) {
             tacet_store_run(&store, &coder, mode, level, &rig->inputs, rig->sums);
             for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
                 for (size_t tile = 0; tile < TACET_TILES; ++tile) {
-                    const double sum = rig->sums->at[neuron][tile];
+                    const double sum = (double)rig->sums->at[neuron][tile];
                     assert_between(sum - plain_sum(level, neuron, tile), -1e-4, 1e-4);
                 }
             }
