@@ -71,3 +71,7 @@ engine_dep = declare_dependency(link_with: engine_static, include_directories: e
   dependencies: engine_libraries)
 engine_private_dep = declare_dependency(dependencies: engine_dep,
   include_directories: engine_private)
+
+if get_option('trainer').allowed()
+  subdir('train')
+endif

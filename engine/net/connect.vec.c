@@ -4,56 +4,68 @@
 
 // Twelve running sums hide the multiply-add's latency and fit in sixteen registers. They are a
 // group on two vectors of tiles or, where one vector holds every tile, on two bundles at a time.
-enum {
-    VECTORS = LANES == TACET_TILES ? 1 : 2,
-    BUNDLES = 2 / VECTORS,
-};
+enum { ONE_VECTOR = LANES == TACET_TILES };
 
+// Named members, because GCC leaves an array of sums in memory.
 typedef struct {
-    Vec at[VECTORS][TACET_GROUP_SIZE];
-} GroupSums;
+    Vec a, b, c, d, e, f;
+} Group;
 
-static inline void add_bundle(GroupSums* sums, const float* weights, const float* input) {
-    for (size_t member = 0; member < TACET_GROUP_SIZE; ++member) {
-        for (size_t v = 0; v < VECTORS; ++v) {
-            sums->at[v][member] += vec_load(input + v * LANES) * weights[member];
-        }
-    }
+_Static_assert(TACET_GROUP_SIZE == 6, "a Group has a sum for each neuron");
+
+static inline Group load_group(const float (*rows)[TACET_TILES], size_t tile) {
+    return (Group){vec_load(rows[0] + tile), vec_load(rows[1] + tile), vec_load(rows[2] + tile),
+                   vec_load(rows[3] + tile), vec_load(rows[4] + tile), vec_load(rows[5] + tile)};
+}
+
+static inline void store_group(float (*rows)[TACET_TILES], size_t tile, Group sums) {
+    vec_store(rows[0] + tile, sums.a);
+    vec_store(rows[1] + tile, sums.b);
+    vec_store(rows[2] + tile, sums.c);
+    vec_store(rows[3] + tile, sums.d);
+    vec_store(rows[4] + tile, sums.e);
+    vec_store(rows[5] + tile, sums.f);
+}
+
+static inline Group add_bundle(Group sums, const float* weights, Vec input) {
+    return (Group){sums.a + input * weights[0], sums.b + input * weights[1],
+                   sums.c + input * weights[2], sums.d + input * weights[3],
+                   sums.e + input * weights[4], sums.f + input * weights[5]};
 }
 
 static inline void run_group(const TacetLayer* layer, size_t group, size_t count, size_t tile,
                              const TacetActivity* inputs, TacetActivity* out) {
     const size_t first = group * TACET_GROUP_SIZE;
     const uint8_t* order = layer->inputs[group];
-    GroupSums sums = {0};
-    GroupSums others = {0};
-    for (size_t member = 0; member < TACET_GROUP_SIZE; ++member) {
-        for (size_t v = 0; v < VECTORS; ++v) {
-            sums.at[v][member] = vec_load(&layer->biases[first + member][tile + v * LANES]);
-        }
-    }
+    const float(*weights)[TACET_GROUP_SIZE] = layer->weights[group];
+    const Vec zero = vec_all(0);
+    Group one = load_group(layer->biases + first, tile);
+    Group two = ONE_VECTOR ? (Group){zero, zero, zero, zero, zero, zero}
+                           : load_group(layer->biases + first, tile + LANES);
     size_t rank = 0;
-    for (; BUNDLES == 2 && rank + 1 < count; rank += 2) {
-        add_bundle(&sums, layer->weights[group][rank], &inputs->at[order[rank] % TACET_ROWS][tile]);
-        add_bundle(&others, layer->weights[group][rank + 1],
-                   &inputs->at[order[rank + 1] % TACET_ROWS][tile]);
+    for (; rank + ONE_VECTOR < count; rank += 1 + ONE_VECTOR) {
+        const size_t next = rank + ONE_VECTOR;
+        one = add_bundle(one, weights[rank], vec_load(inputs->at[order[rank] % TACET_ROWS] + tile));
+        two = add_bundle(
+            two, weights[next],
+            vec_load(inputs->at[order[next] % TACET_ROWS] + tile + (ONE_VECTOR ? 0 : LANES)));
     }
-    for (; rank < count; ++rank) {
-        add_bundle(&sums, layer->weights[group][rank], &inputs->at[order[rank] % TACET_ROWS][tile]);
-    }
-    for (size_t member = 0; member < TACET_GROUP_SIZE; ++member) {
-        for (size_t v = 0; v < VECTORS; ++v) {
-            const Vec sum = sums.at[v][member];
-            vec_store(&out->at[first + member][tile + v * LANES],
-                      BUNDLES == 2 ? sum + others.at[v][member] : sum);
+    if (ONE_VECTOR) {
+        if (rank < count) {
+            one = add_bundle(one, weights[rank], vec_load(inputs->at[order[rank] % TACET_ROWS]));
         }
+        one = (Group){one.a + two.a, one.b + two.b, one.c + two.c,
+                      one.d + two.d, one.e + two.e, one.f + two.f};
+    } else {
+        store_group(out->at + first, tile + LANES, two);
     }
+    store_group(out->at + first, tile, one);
 }
 
 static void run(const TacetLayer* layer, const TacetKept* kept, const TacetActivity* inputs,
                 TacetActivity* sums) {
     for (size_t group = 0; group < TACET_GROUPS; ++group) {
-        for (size_t tile = 0; tile < TACET_TILES; tile += (size_t)VECTORS * LANES) {
+        for (size_t tile = 0; tile < TACET_TILES; tile += 2 * (size_t)LANES) {
             run_group(layer, group, kept->bundles[group], tile, inputs, sums);
         }
     }

@@ -19,3 +19,7 @@ void tacet_model_free(TacetModel* self) {
 size_t tacet_model_connections(const TacetModel* self) {
     return (size_t)self->stages * TACET_CONNECTIONS;
 }
+
+unsigned tacet_model_networks(const TacetModel* self) {
+    return self->stages;
+}

@@ -24,6 +24,9 @@ TACET_API size_t tacet_model_write(const TacetModel* self, void* bytes);
 /// [setup] Frees the model. NULL is allowed.
 TACET_API void tacet_model_free(TacetModel* self);
 
+/// [audio] Returns how many networks the model's chain has.
+TACET_API unsigned tacet_model_networks(const TacetModel* self);
+
 /// [audio] Returns the number of connections: 10,800 for each network in the model's chain.
 TACET_API size_t tacet_model_connections(const TacetModel* self);
 

@@ -25,6 +25,7 @@ typedef enum {
     TACET_DAMAGED,
     TACET_OTHER_RUN,
     TACET_TOO_LITTLE_AUDIO,
+    TACET_BAD_RECIPE,
 } TacetStatus;
 
 /// Where and why a text was refused.

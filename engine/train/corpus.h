@@ -1,0 +1,57 @@
+/// The recordings, and random stretches of them.
+#ifndef TACET_TRAIN_CORPUS_H
+#define TACET_TRAIN_CORPUS_H
+
+#include "base/random.h"
+
+#include <tacet/trainer.h>
+
+typedef struct {
+    int16_t* samples; ///< Scaled to the full range.
+    size_t count;
+    double odds_up_to_here; ///< The sum of this recording's weight and those before it.
+} TacetRecording;
+
+typedef struct {
+    TacetRecording* recordings;
+    size_t count;
+} TacetShelf;
+
+struct TacetCorpus {
+    TacetShelf shelves[TACET_SOUND_KINDS];
+    uint64_t fingerprint;
+};
+
+/// A source of random audio.
+typedef struct {
+    const TacetCorpus* corpus;
+    TacetRandom random;
+    bool held_out; ///< Draw from the recordings that are kept for validation.
+    bool steady_only;
+} TacetDraw;
+
+static inline bool tacet_draw_has(const TacetDraw* draw, TacetSoundKind kind) {
+    return draw->corpus->shelves[kind].count > 0;
+}
+
+static inline float tacet_draw_between(TacetDraw* draw, float low, float high) {
+    return tacet_random_between(&draw->random, low, high);
+}
+
+static inline bool tacet_draw_chance(TacetDraw* draw, float chance) {
+    return tacet_random_chance(&draw->random, chance);
+}
+
+/// Uniform in the logarithm.
+float tacet_draw_ratio(TacetDraw* draw, float low, float high);
+
+/// A gain, uniform in decibels.
+float tacet_draw_gain(TacetDraw* draw, float low_db, float high_db);
+
+const TacetRecording* tacet_draw_recording(TacetDraw* draw, TacetSoundKind kind);
+
+/// Adds a random stretch of a random recording, which repeats if it is short.
+void tacet_draw_stretch(TacetDraw* draw, TacetSoundKind kind, float gain, float* samples,
+                        size_t count);
+
+#endif

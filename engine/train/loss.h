@@ -1,0 +1,59 @@
+/// How far the cleaned samples are from the clean ones, and the gradient of that.
+///
+/// It is judged after synthesis, on ordinary 32 ms frames, so the network learns to make up for its
+/// short synthesis window. Four terms add up: the error of compressed spectra, the error in
+/// decibels, the difference in loudness in critical bands, and the mismatch of third-octave
+/// envelopes.
+#ifndef TACET_TRAIN_LOSS_H
+#define TACET_TRAIN_LOSS_H
+
+#include "train/mixer.h"
+
+enum {
+    TACET_LOSS_SIZE = 1536,
+    TACET_LOSS_HOP = TACET_LOSS_SIZE / 2,
+    TACET_LOSS_BINS = 640, ///< 20 kHz
+    /// The last hop of an example is never synthesised.
+    TACET_LOSS_FRAMES = (TACET_EXAMPLE_SAMPLES - TACET_EXAMPLE_HOP) / TACET_LOSS_HOP - 1,
+    TACET_CRITICAL_BANDS = 48,
+    TACET_THIRD_OCTAVES = 16,
+    TACET_LOSS_BANDS = TACET_CRITICAL_BANDS + TACET_THIRD_OCTAVES,
+};
+
+/// A value for each critical band, then each third octave, in each frame.
+typedef struct {
+    TACET_ALIGNED float at[TACET_LOSS_FRAMES][TACET_LOSS_BANDS];
+} TacetBandTrack;
+
+typedef struct {
+    TACET_ALIGNED float re[TACET_LOSS_BINS];
+    float im[TACET_LOSS_BINS];
+} TacetLossBins;
+
+typedef struct {
+    TacetFft fft;
+    TacetBins bins;
+    TACET_ALIGNED float window[TACET_LOSS_SIZE]; ///< Bins' powers sum to the samples' power.
+    float importance[TACET_LOSS_BINS];
+    uint16_t band_start[TACET_LOSS_BANDS];
+    uint16_t band_end[TACET_LOSS_BANDS];
+    TacetLossBins clean[TACET_LOSS_FRAMES];
+    TacetLossBins output[TACET_LOSS_FRAMES];
+    TacetBandTrack clean_power;
+    TacetBandTrack output_power;
+    TacetBandTrack power_slope; ///< The gradient for `output_power`.
+    bool steady_only;
+} TacetLoss;
+
+/// Free with tacet_fft_destroy on its `fft`.
+bool tacet_loss_init(TacetLoss* self, bool steady_only, TacetCpu cpu);
+
+typedef struct {
+    /// Returns the loss, and writes its gradient for each sample of `output`.
+    double (*judge)(TacetLoss* self, const TacetExample* example, const float* output,
+                    float* slope);
+} TacetLossKernel;
+
+TACET_DECLARE_FOR_CPUS(TacetLossKernel, tacet_loss);
+
+#endif

@@ -1,0 +1,27 @@
+# A library of its own, so that no plugin ever links it.
+trainer_kernels = []
+foreach cpu, flags : cpu_flags
+  trainer_kernels += static_library('trainer_kernels_' + cpu,
+    files('backward.vec.c', 'gradient.vec.c', 'loss.vec.c'),
+    c_args: flags + vector_args, dependencies: engine_private_dep)
+endforeach
+
+trainer_static = static_library('trainer',
+  files(
+    'checkpoint.c',
+    'corpus.c',
+    'crew.c',
+    'gradient.c',
+    'lesson.c',
+    'loss.c',
+    'meter_loss.c',
+    'mixer.c',
+    'rprop.c',
+    'studio.c',
+    'synth.c',
+    'trainer.c',
+    'trainer_setup.c',
+    'validation.c',
+  ),
+  c_args: '-fno-math-errno', dependencies: engine_private_dep, link_whole: trainer_kernels)
+trainer_dep = declare_dependency(link_with: trainer_static, dependencies: engine_dep)

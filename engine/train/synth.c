@@ -1,0 +1,187 @@
+#include "train/synth.h"
+
+#include <math.h>
+
+static const float rate = TACET_TRAINING_RATE;
+static const float turn = 2 * (float)M_PI;
+
+enum { CYCLE = 2048, MAX_RINGS = 6, FORMANTS = 5 };
+
+/// One cycle of a waveform, with its first sample repeated at the end.
+typedef struct {
+    float at[CYCLE + 1];
+} Cycle;
+
+static void add_harmonic(Cycle* cycle, size_t number, float amplitude, float phase) {
+    const double step = 2 * M_PI * (double)number / CYCLE;
+    const double twice_cosine = 2 * cos(step);
+    double now = (double)amplitude * sin((double)phase);
+    double before = (double)amplitude * sin((double)phase - step);
+    for (size_t i = 0; i <= CYCLE; ++i) {
+        cycle->at[i] += (float)now;
+        const double next = twice_cosine * now - before;
+        before = now;
+        now = next;
+    }
+}
+
+static float read_cycle(const Cycle* cycle, double* phase, float hz) {
+    *phase += (double)(hz * (CYCLE / rate));
+    *phase -= *phase >= CYCLE ? CYCLE : 0;
+    const size_t index = (size_t)*phase;
+    const float along = (float)(*phase - (double)index);
+    return cycle->at[index] + along * (cycle->at[index + 1] - cycle->at[index]);
+}
+
+void tacet_synth_hiss(TacetDraw* draw, float gain, float* samples, size_t count) {
+    TacetRandom random = draw->random;
+    for (size_t i = 0; i < count; ++i) {
+        samples[i] += gain * tacet_random_normal(&random);
+    }
+    draw->random = random;
+}
+
+void tacet_synth_hum(TacetDraw* draw, float* samples, size_t count) {
+    const bool mains = draw->steady_only || tacet_draw_chance(draw, 0.75F);
+    const float hz = mains ? (tacet_draw_chance(draw, 0.5F) ? 50.0F : 60.0F) *
+                                 tacet_draw_between(draw, 0.96F, 1.04F)
+                           : tacet_draw_ratio(draw, 25, 130);
+    const float slope = tacet_draw_between(draw, 0.3F, 1.8F);
+    const float unevenness_db = tacet_draw_between(draw, 0, 12);
+    const float odd_gain = tacet_draw_chance(draw, 0.4F) ? tacet_draw_gain(draw, -25, 20) : 1;
+    const size_t harmonics = (size_t)tacet_draw_ratio(draw, 4, 110);
+    Cycle cycle = {0};
+    for (size_t number = 1; number <= harmonics; ++number) {
+        const float amplitude = powf((float)number, -slope) * (number % 2 ? odd_gain : 1) *
+                                tacet_draw_gain(draw, -unevenness_db, unevenness_db);
+        add_harmonic(&cycle, number, amplitude, tacet_draw_between(draw, 0, turn));
+    }
+    double phase = 0;
+    for (size_t i = 0; i < count; ++i) {
+        samples[i] += read_cycle(&cycle, &phase, hz);
+    }
+    tacet_synth_hiss(draw, tacet_draw_gain(draw, -55, -10), samples, count);
+}
+
+static void add_ring(float hz, float seconds, float amplitude, float* samples, size_t count) {
+    const float decay = expf(-1 / (seconds * rate));
+    const float twice_cosine = 2 * decay * cosf(turn * hz / rate);
+    const size_t length = (size_t)fminf((float)count, 7 * seconds * rate);
+    float now = amplitude * sinf(turn * hz / rate);
+    float before = 0;
+    for (size_t i = 0; i < length; ++i) {
+        samples[i] += now;
+        const float next = twice_cosine * now - decay * decay * before;
+        before = now;
+        now = next;
+    }
+}
+
+static void add_burst(TacetDraw* draw, float seconds, float brightness, float amplitude,
+                      float* samples, size_t count) {
+    const float decay = expf(-1 / (seconds * rate));
+    const size_t length = (size_t)fminf((float)count, 7 * seconds * rate);
+    float dulled = 0;
+    amplitude /= sqrtf(brightness);
+    for (size_t i = 0; i < length; ++i) {
+        dulled += brightness * (amplitude * tacet_random_normal(&draw->random) - dulled);
+        samples[i] += dulled;
+        amplitude *= decay;
+    }
+}
+
+void tacet_synth_clatter(TacetDraw* draw, float* samples, size_t count) {
+    const float gap_seconds = tacet_draw_ratio(draw, 0.05F, 0.6F);
+    const float burst_seconds = tacet_draw_ratio(draw, 0.001F, 0.025F);
+    const float brightness = tacet_draw_ratio(draw, 0.02F, 0.6F);
+    const float ring_seconds = tacet_draw_ratio(draw, 0.003F, 0.07F);
+    const float variety = tacet_draw_ratio(draw, 1.02F, 2);
+    const size_t rings = tacet_random_below(&draw->random, MAX_RINGS + 1);
+    float ring_hz[MAX_RINGS];
+    for (size_t ring = 0; ring < rings; ++ring) {
+        ring_hz[ring] = ring_seconds < 0.015F ? tacet_draw_ratio(draw, 90, 7000)
+                                              : tacet_draw_ratio(draw, 600, 10000);
+    }
+    for (size_t at = 0; at < count;
+         at += (size_t)(rate * gap_seconds * tacet_draw_ratio(draw, 0.1F, 3))) {
+        const float amplitude = tacet_draw_gain(draw, -20, 0);
+        add_burst(draw, burst_seconds * tacet_draw_ratio(draw, 0.5F, 2),
+                  brightness * tacet_draw_ratio(draw, 0.6F, 1.6F), amplitude, samples + at,
+                  count - at);
+        for (size_t ring = 0; ring < rings; ++ring) {
+            const float hz = ring_hz[ring] * tacet_draw_ratio(draw, 1 / variety, variety);
+            const float seconds = ring_seconds * tacet_draw_ratio(draw, 0.4F, 2);
+            add_ring(hz, seconds, amplitude * tacet_draw_gain(draw, -20, 3), samples + at,
+                     count - at);
+        }
+    }
+    tacet_synth_hiss(draw, tacet_draw_gain(draw, -80, -45), samples, count);
+}
+
+static void shape_vowel(TacetDraw* draw, float hz, Cycle* cycle) {
+    static const float ranges[FORMANTS][2] = {
+        {280, 850}, {850, 2300}, {2300, 3100}, {3200, 4000}, {4200, 5200}};
+    float formants[FORMANTS];
+    for (size_t i = 0; i < FORMANTS; ++i) {
+        formants[i] = tacet_draw_between(draw, ranges[i][0], ranges[i][1]);
+    }
+    const float slope = tacet_draw_between(draw, 0.8F, 1.6F);
+    for (size_t number = 1; (float)number * hz < 7000; ++number) {
+        float amplitude = powf((float)number, -slope);
+        float phase = 0;
+        for (size_t i = 0; i < FORMANTS; ++i) {
+            const float ratio = (float)number * hz / formants[i];
+            const float damping = ratio * (0.04F + 60 / formants[i]);
+            amplitude /= hypotf(1 - ratio * ratio, damping);
+            phase -= atan2f(damping, 1 - ratio * ratio);
+        }
+        add_harmonic(cycle, number, 0.3F * amplitude, phase);
+    }
+}
+
+static void shape_instrument(TacetDraw* draw, float hz, Cycle* cycle) {
+    const float slope = tacet_draw_between(draw, 0.6F, 3);
+    const float top_hz = tacet_draw_chance(draw, 0.08F) ? hz : tacet_draw_ratio(draw, 2500, 16000);
+    for (size_t number = 1; (float)number * hz <= top_hz && number < 60; ++number) {
+        const float amplitude = powf((float)number, -slope) * tacet_draw_gain(draw, -10, 4);
+        add_harmonic(cycle, number, amplitude, tacet_draw_between(draw, 0, turn));
+    }
+}
+
+static void add_note(TacetDraw* draw, bool sung, float hz, float* samples, size_t count) {
+    enum { BLOCK = 48 };
+    Cycle cycle = {0};
+    (sung ? shape_vowel : shape_instrument)(draw, hz, &cycle);
+    const float vibrato = tacet_draw_chance(draw, 0.5F) ? tacet_draw_ratio(draw, 0.002F, 0.03F) : 0;
+    const float vibrato_step = turn * tacet_draw_between(draw, 4, 7) / rate;
+    const float jitter =
+        sung ? tacet_draw_ratio(draw, 0.0001F, 0.002F) : tacet_draw_ratio(draw, 1e-6F, 0.0005F);
+    const float attack = rate * tacet_draw_ratio(draw, sung ? 0.02F : 0.002F, 0.15F);
+    const float decay =
+        !sung && tacet_draw_chance(draw, 0.5F) ? -1 / (rate * tacet_draw_ratio(draw, 0.15F, 4)) : 0;
+    const float amplitude = tacet_draw_gain(draw, -10, 0);
+    double phase = 0;
+    float drift = 0;
+    for (size_t start = 0; start + BLOCK <= count; start += BLOCK) {
+        drift = 0.98F * drift + jitter * tacet_random_normal(&draw->random);
+        const float now_hz = hz * (1 + drift + vibrato * sinf(vibrato_step * (float)start));
+        const float level = amplitude * (1 + 5 * drift) * expf(decay * (float)start);
+        for (size_t i = start; i < start + BLOCK; ++i) {
+            const float rise = (float)i < attack ? (float)i / attack : 1;
+            const float fall = count - i < 2000 ? (float)(count - i) / 2000 : 1;
+            samples[i] += level * rise * fall * read_cycle(&cycle, &phase, now_hz);
+        }
+    }
+}
+
+void tacet_synth_notes(TacetDraw* draw, bool sung, float* samples, size_t count) {
+    const float middle_hz =
+        sung ? tacet_draw_ratio(draw, 100, 480) : tacet_draw_ratio(draw, 65, 1500);
+    const float seconds = tacet_draw_ratio(draw, sung ? 0.7F : 0.2F, 10);
+    for (size_t at = 0; at < count;) {
+        const size_t wanted = (size_t)(rate * seconds * tacet_draw_ratio(draw, 0.5F, 2));
+        const size_t length = wanted < count - at ? wanted : count - at;
+        add_note(draw, sung, middle_hz * tacet_draw_ratio(draw, 0.75F, 1.4F), samples + at, length);
+        at += length + (size_t)(rate * tacet_draw_ratio(draw, 0.001F, 0.3F));
+    }
+}

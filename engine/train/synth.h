@@ -1,0 +1,18 @@
+/// Made-up sounds, for what recordings are short of. Each adds itself to `samples`.
+#ifndef TACET_TRAIN_SYNTH_H
+#define TACET_TRAIN_SYNTH_H
+
+#include "train/corpus.h"
+
+void tacet_synth_hiss(TacetDraw* draw, float gain, float* samples, size_t count);
+
+/// Mains hum or buzz, and now and then a motor's whine, over a little hiss.
+void tacet_synth_hum(TacetDraw* draw, float* samples, size_t count);
+
+/// Clicks, knocks and clinks, from typing to crockery.
+void tacet_synth_clatter(TacetDraw* draw, float* samples, size_t count);
+
+/// Held notes, one after another: sung vowels, or else an instrument.
+void tacet_synth_notes(TacetDraw* draw, bool sung, float* samples, size_t count);
+
+#endif

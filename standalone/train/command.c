@@ -1,0 +1,132 @@
+#include "audio/error.h"
+#include "audio/sink.h"
+#include "cli/messages.h"
+#include "commands.h"
+#include "train/library.h"
+#include "train/run.h"
+
+#include <glib/gstdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TacetCorpus, tacet_corpus_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TacetModel, tacet_model_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TacetTrainer, tacet_trainer_free)
+
+typedef struct {
+    Words sounds[TACET_SOUND_KINDS];
+    const char* output;
+    const char* start;
+    TacetRecipe recipe;
+    uint64_t networks;
+    uint64_t jobs;
+    bool resume;
+    bool force;
+} Request;
+
+static void parse(Request* request, int argc, const char** argv) {
+    const Option options[] = {
+        {"speech", 0, "DIR", "Clean speech; may be given many times",
+         .texts = &request->sounds[TACET_SOUND_SPEECH]},
+        {"noise", 0, "DIR", "Noise with no speech in it; likewise",
+         .texts = &request->sounds[TACET_SOUND_NOISE]},
+        {"rooms", 0, "DIR", "Impulse responses of rooms",
+         .texts = &request->sounds[TACET_SOUND_ROOM]},
+        {"music", 0, "DIR", "Clean music, to be kept",
+         .texts = &request->sounds[TACET_SOUND_MUSIC]},
+        {"output", 'o', "MODEL", "The model file to write", .text = &request->output},
+        {"steps", 0, "N", "Steps of RPROP, each on fresh mixtures", .whole = &request->recipe.steps,
+         .minimum = 1, .maximum = 1e9},
+        {"networks", 0, "N", "Networks in the chain (1, or as many as --from has)",
+         .whole = &request->networks, .minimum = 1, .maximum = TACET_MAX_NETWORKS},
+        {"steady", 0, NULL, "Remove only steady noise, as the music model does",
+         .flag = &request->recipe.steady_only},
+        {"from", 0, "MODEL", "Start from this model's weights", .text = &request->start},
+        {"seed", 0, "N", "Fixes everything random", .whole = &request->recipe.seed},
+        {"jobs", 'j', "N", "Threads; the result is the same for any number",
+         .whole = &request->jobs, .minimum = 1, .maximum = 1024},
+        {"resume", 0, NULL, "Go on from MODEL.checkpoint, if it is there",
+         .flag = &request->resume},
+        {"force", 0, NULL, "Replace an existing model or checkpoint", .flag = &request->force},
+        {0},
+    };
+    const Usage usage = {
+        "train", NULL,
+        "Trains a model with RPROP on mixtures of your recordings, in any format and at any rate.\n"
+        "It saves MODEL.checkpoint every minute, and removes it at the end.\n",
+        "  tacet train --speech voices/ --noise noises/ -o mine.model\n"
+        "  tacet train --speech voices/ --noise noises/ -o mine.model --resume\n"
+        "  tacet file --weights mine.model noisy.wav clean.wav\n",
+        options};
+    options_parse(&usage, NULL, argc, argv);
+}
+
+static bool load_start(const char* path, TacetModel** model, GError** error) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file) {
+        return false;
+    }
+    const TacetStatus status =
+        tacet_model_parse(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), model);
+    return status == TACET_OK || audio_fail(error, path, "%s", tacet_status_text(status));
+}
+
+static bool train(const Request* request, const char* checkpoint, GError** error) {
+    const bool has_checkpoint = g_file_test(checkpoint, G_FILE_TEST_EXISTS);
+    if (has_checkpoint && !request->resume && !request->force) {
+        return audio_fail(
+            error, checkpoint,
+            "holds an unfinished run; --resume goes on with it, and --force starts again");
+    }
+    // Opened first, so that a bad name is refused before the work and not after it.
+    g_autoptr(Sink) sink = sink_open(request->output, request->force, error);
+    if (!sink) {
+        return false;
+    }
+    g_autoptr(TacetCorpus) corpus = need_memory(tacet_corpus_new());
+    for (size_t kind = 0; kind < TACET_SOUND_KINDS; ++kind) {
+        if (!library_load(corpus, (TacetSoundKind)kind, request->sounds[kind],
+                          (unsigned)request->jobs, error)) {
+            return false;
+        }
+    }
+    g_autoptr(TacetTrainer) trainer = NULL;
+    const TacetStatus status =
+        tacet_trainer_new(corpus, &request->recipe, (unsigned)request->jobs, &trainer);
+    if (status != TACET_OK) {
+        return audio_fail(error, request->output, "%s", tacet_status_text(status));
+    }
+    if ((has_checkpoint && request->resume && !training_resume(trainer, checkpoint, error)) ||
+        !training_run(trainer, request->recipe.steps, checkpoint, error)) {
+        return false;
+    }
+    g_printerr("measuring error against SNR and connections\n");
+    g_autofree void* bytes = g_malloc(TACET_MODEL_MAX_BYTES);
+    sink_write(sink, bytes, tacet_model_write(tacet_trainer_finish(trainer), bytes));
+    if (!sink_commit(sink, error)) {
+        return false;
+    }
+    g_unlink(checkpoint);
+    return true;
+}
+
+int command_train(int argc, const char** argv) {
+    Request request = {.recipe = {.steps = 10000}, .jobs = g_get_num_processors()};
+    parse(&request, argc, argv);
+    if (!request.sounds[TACET_SOUND_SPEECH].count || !request.sounds[TACET_SOUND_NOISE].count ||
+        !request.output) {
+        return refuse_usage("train needs --speech DIR, --noise DIR and -o MODEL");
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TacetModel) start = NULL;
+    if (request.start && !load_start(request.start, &start, &error)) {
+        return fail("%s", error->message);
+    }
+    request.recipe.start = start;
+    const unsigned networks_given = start ? tacet_model_networks(start) : 1;
+    request.recipe.networks = request.networks ? (unsigned)request.networks : networks_given;
+    if (request.recipe.networks < networks_given) {
+        return refuse_usage("%s has %u networks, which is more than --networks", request.start,
+                            networks_given);
+    }
+    g_autofree char* checkpoint = g_strconcat(request.output, ".checkpoint", NULL);
+    return train(&request, checkpoint, &error) ? EXIT_DONE : fail("%s", error->message);
+}
