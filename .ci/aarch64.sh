@@ -13,8 +13,8 @@ if [[ ! -d $sysroot ]]; then
         -o Dir::State::Lists="$PWD/lists" -o Dir::State::status="$PWD/status"
         -o Dir::Cache="$PWD" -o Debug::NoLocking=1)
     "${apt[@]}" update
-    "${apt[@]}" install --download-only --no-install-recommends libc6-dev libcmocka-dev \
-        libfftw3-dev libglib2.0-dev libjson-c-dev libpopt-dev libsndfile1-dev libsoxr-dev lv2-dev
+    mapfile -t packages < <(cat "$root"/{.,standalone/{.,audio,file}}/packages.txt | grep -o '[^ ]*-dev')
+    "${apt[@]}" install --download-only --no-install-recommends "${packages[@]}"
     for package in archives/*.deb; do dpkg-deb --extract "$package" unpacking; done
     find unpacking -lname '/*' -printf "$sysroot%l\0%p\0" | xargs -0 -n 2 ln -sfn
     mv unpacking "$sysroot"
@@ -38,7 +38,7 @@ cpu = 'aarch64'
 endian = 'little'
 EOF
 [[ -e build/build.ninja ]] || meson setup build "$root" --cross-file cross.ini -Dwerror=true \
-    --auto-features=disabled -Dplugin=enabled -Dtrainer=enabled -Dtests=enabled
+    --auto-features=disabled -Dtrainer=enabled -Dtests=enabled
 ninja -C build
 meson test -C build --print-errorlogs --timeout-multiplier 20 --suite engine --suite guard --suite settings
 qemu-aarch64 -L "$sysroot" build/standalone/tacet file --force /usr/share/sounds/alsa/Front_Left.wav cleaned.wav
