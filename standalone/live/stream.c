@@ -1,0 +1,205 @@
+#include "live/stream.h"
+
+#include "live/creep.h"
+
+#include <math.h>
+
+enum { TICK_NS = 40000000, TICKS_PER_WINDOW = 5, SETTLING_PER_SECOND = 10 };
+
+static const PaStreamCallbackFlags trouble =
+    paInputUnderflow | paInputOverflow | paOutputUnderflow | paOutputOverflow;
+static const float speaking_voice = 0.2F;
+
+typedef struct {
+    const StreamSetup* setup;
+    StreamLink* link;
+    Backend backend;
+    GString* problem;
+    Processor* processor;
+    PaStream* stream;
+    unsigned outputs;
+
+    // The callback's, while the stream runs.
+    size_t settling; ///< Frames until the buffers have filled, and flags and times mean something.
+    bool was_troubled;
+    _Atomic float delay_ms; ///< NaN while settling.
+
+    Creep creep;
+    unsigned ticks;
+    double least_ms;
+    double total_ms;
+} Stream;
+
+static void note_timing(Stream* self, const PaStreamCallbackTimeInfo* time,
+                        PaStreamCallbackFlags flags) {
+    const bool is_troubled = (flags & trouble) != 0;
+    if (is_troubled && !self->was_troubled) {
+        ++self->setup->panel->dropouts;
+    }
+    self->was_troubled = is_troubled;
+    const double end = self->outputs > 0 ? time->outputBufferDacTime : time->currentTime;
+    atomic_store_explicit(&self->delay_ms, (float)(1000 * (end - time->inputBufferAdcTime)),
+                          memory_order_relaxed);
+}
+
+static int on_audio(const void* input, void* output, unsigned long count,
+                    const PaStreamCallbackTimeInfo* time, PaStreamCallbackFlags flags, void* data) {
+    Stream* self = data;
+    const float* const* channels = input;
+    processor_run(self->processor, channels + self->setup->route.first_channel, output,
+                  self->outputs, count);
+    if (self->settling > 0) {
+        self->settling -= MIN(count, self->settling);
+    } else {
+        note_timing(self, time, flags);
+    }
+    // Playback can go on calling when the microphone has gone.
+    if (!(flags & paInputUnderflow)) {
+        atomic_fetch_add_explicit(&self->link->beats, 1, memory_order_relaxed);
+    }
+    return paContinue;
+}
+
+static bool check(Stream* self, PaError error) {
+    if (error != paNoError) {
+        g_string_printf(self->problem, "cannot open '%s': %s", self->link->route.input.name,
+                        self->backend.error_text(error));
+    }
+    return error == paNoError;
+}
+
+static bool start(Stream* self) {
+    self->settling = self->link->route.rate_hz / SETTLING_PER_SECOND;
+    self->delay_ms = NAN;
+    self->ticks = 0;
+    return check(self, self->backend.start_stream(self->stream));
+}
+
+static void close_stream(Stream* self) {
+    if (self->stream) {
+        self->backend.abort_stream(self->stream);
+        self->backend.close_stream(self->stream);
+        self->stream = NULL;
+    }
+}
+
+static bool open_stream(Stream* self, bool plays) {
+    const Backend* backend = &self->backend;
+    const Route* route = &self->link->route;
+    PaStreamParameters input;
+    PaStreamParameters output;
+    route_parameters(backend, &self->setup->route, route, plays, &input, &output);
+    self->outputs = plays ? route->outputs : 0;
+    // Any fixed block size would make PortAudio add a buffer.
+    if (!check(self,
+               backend->open_stream(&self->stream, &input, plays ? &output : NULL, route->rate_hz,
+                                    paFramesPerBufferUnspecified, paNoFlag, on_audio, self))) {
+        self->stream = NULL;
+        return false;
+    }
+    if (route->host == paALSA && backend->raise_alsa_priority) {
+        backend->raise_alsa_priority(self->stream, 1);
+    }
+    const PaStreamInfo* info = backend->stream_info(self->stream);
+    self->creep = (Creep){.usual_ms = 1000 * (info->inputLatency + info->outputLatency)};
+    return start(self);
+}
+
+// The output is left closed until it is wanted: capture alone catches up after a stall and loses
+// nothing. JACK never falls behind, and reopening would undo the user's connections.
+static bool follow_order(Stream* self) {
+    const Route* route = &self->link->route;
+    Panel* panel = self->setup->panel;
+    if (self->link->order == ORDER_PAUSE) {
+        close_stream(self);
+        processor_rewind(self->processor);
+        return true;
+    }
+    const bool plays = panel->can_monitor && (panel->monitor || route->host == paJACK);
+    if (self->stream && (!plays || self->outputs > 0)) {
+        return true;
+    }
+    close_stream(self);
+    if (open_stream(self, plays && route->outputs > 0)) {
+        return true;
+    }
+    // An output that turns out to be busy must not end a recording that never asked for it.
+    if (!plays || self->setup->route.needs_playback) {
+        return false;
+    }
+    close_stream(self);
+    panel->can_monitor = false;
+    panel->monitor = false;
+    return open_stream(self, false);
+}
+
+static bool watch_delay(Stream* self) {
+    const double delay_ms = (double)self->delay_ms;
+    if (!self->stream || isnan(delay_ms)) {
+        return true;
+    }
+    self->least_ms = self->ticks > 0 ? fmin(self->least_ms, delay_ms) : delay_ms;
+    self->total_ms = self->ticks > 0 ? self->total_ms + delay_ms : delay_ms;
+    if (++self->ticks < TICKS_PER_WINDOW) {
+        return true;
+    }
+    self->ticks = 0;
+    Panel* panel = self->setup->panel;
+    panel->device_ms = (float)fmax(self->total_ms / TICKS_PER_WINDOW, 0);
+    if (self->outputs == 0 || self->link->route.host == paJACK ||
+        !creep_wants_restart(&self->creep, self->least_ms, (double)panel->block_ms,
+                             panel->meters[TACET_METER_VOICE] > speaking_voice)) {
+        return true;
+    }
+    ++panel->dropouts;
+    self->backend.abort_stream(self->stream);
+    return start(self);
+}
+
+static void sleep_one_tick(const Stream* self) {
+    sigset_t wake;
+    sigemptyset(&wake);
+    sigaddset(&wake, STREAM_WAKE_SIGNAL);
+    sigtimedwait(&wake, NULL, self->stream ? &(struct timespec){.tv_nsec = TICK_NS} : NULL);
+}
+
+static StreamState prepare(Stream* self) {
+    const StreamSetup* setup = self->setup;
+    Route* route = &self->link->route;
+    if (!backend_open(&self->backend, self->problem)) {
+        return self->backend.initialize ? STREAM_ABSENT : STREAM_REFUSED;
+    }
+    const RouteResult result = route_find(&self->backend, &setup->route, route, self->problem);
+    if (result != ROUTE_FOUND) {
+        return result == ROUTE_ABSENT ? STREAM_ABSENT : STREAM_REFUSED;
+    }
+    const ProcessorSetup processing = {setup->settings,       setup->panel, route->rate_hz,
+                                       setup->route.channels, setup->ring,  setup->seconds};
+    const TacetStatus status = processor_new(&processing, &self->processor);
+    if (status != TACET_OK) {
+        g_string_assign(self->problem, tacet_status_text(status));
+        return STREAM_REFUSED;
+    }
+    setup->panel->can_monitor = route->outputs > 0;
+    return follow_order(self) ? STREAM_READY : STREAM_ABSENT;
+}
+
+void stream_run(const StreamSetup* setup, StreamLink* link) {
+    g_autoptr(GString) problem = g_string_new(NULL);
+    Stream self = {setup, link, .problem = problem};
+    StreamState state = prepare(&self);
+    while (state == STREAM_READY && link->order != ORDER_STOP) {
+        link->state = state;
+        sleep_one_tick(&self);
+        if (link->order != ORDER_STOP && !(follow_order(&self) && watch_delay(&self))) {
+            state = STREAM_ABSENT;
+        }
+    }
+    g_strlcpy(link->problem, problem->str, sizeof link->problem);
+    link->state = state;
+    close_stream(&self);
+    if (self.processor) {
+        self.backend.terminate();
+    }
+    processor_free(self.processor);
+}

@@ -1,0 +1,21 @@
+/// The configuration of PipeWire's filter-chain module.
+#ifndef TACET_MIC_CHAIN_H
+#define TACET_MIC_CHAIN_H
+
+#include "mic/mic.h"
+
+/// The node that feeds the chain and takes its controls, and the plugin's name within the chain.
+#define CHAIN_INPUT MIC_SOURCE ".input"
+#define CHAIN_PLUGIN "tacet"
+
+/// Returns the first flag in the settings that the plugin has no port for, or NULL.
+const char* chain_unsupported_flag(const Settings* settings);
+
+/// Returns the module's arguments, for the caller to free. The caller links the two inputs, which
+/// are averaged. With NULL `controls` the chain has no plugin.
+char* chain_arguments(const TacetControls* controls);
+
+/// Returns a file for pipewire.conf.d, for the caller to free. NULL is the default microphone.
+char* chain_file(const TacetControls* controls, const char* microphone);
+
+#endif
