@@ -30,7 +30,7 @@ as_list() {
 describe() {
     help=$("$tacet" $1 --help 2>/dev/null) || return 0 # This build leaves the command out.
     printf '%s\n' "$help" | sed '/^Options:/,$d' | escape | sed -e '1s/^Usage: /.SS /' -e 's/^$/.PP/' | sed '2d;$d'
-    options "$1" | grep -vxF "$shared" | as_list
+    options "$1" | grep -vxF -e "$shared" | as_list
     printf '.PP\n.EX\n'
     printf '%s\n' "$help" | sed '1,/^Examples:/d' | escape
     printf '.EE\n'

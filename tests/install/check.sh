@@ -61,6 +61,7 @@ for header in "$prefix"/include/tacet/*.h; do
 done
 
 MANPATH=$prefix/share/man man --warnings tacet 2>warnings.txt >manual.txt
-grep -q -- --reduction manual.txt
+grep -q -- --reduction=DB manual.txt
+grep -q -- --from=SECONDS manual.txt
 [[ ! -s warnings.txt ]]
 [[ -f $prefix/share/bash-completion/completions/tacet ]]
