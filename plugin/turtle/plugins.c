@@ -89,7 +89,9 @@ static void write_number_port(FILE* file, Port port, unsigned channels) {
     fprintf(file, "        a lv2:ControlPort, lv2:%sPort ;\n",
             port.role == PORT_CONTROL ? "Input" : "Output");
     write_string(file, IN_PORT, "lv2:symbol", info->symbol);
-    write_string(file, IN_PORT, "lv2:name", info->label);
+    char name[64]; // Ardour shows no groups, so the name must say it too.
+    snprintf(name, sizeof name, "%s%s", group == GROUP_GUARD ? "Advanced: " : "", info->label);
+    write_string(file, IN_PORT, "lv2:name", name);
     write_string(file, IN_PORT, "rdfs:comment", info->help);
     write_scale(file, port, info);
     fprintf(file, "        pg:group <%s#%s> ;\n        pprops:displayPriority %d ;\n",

@@ -55,7 +55,7 @@ static void draw_scale(cairo_t* cr, Dial dial, const TacetValueInfo* info) {
             const double value =
                 (double)info->minimum * (1 - travel) + (double)info->maximum * travel;
             char number[16];
-            (void)snprintf(number, sizeof number, "%.0f", value);
+            snprintf(number, sizeof number, "%.0f", value);
             draw_text(cr, dial.x + (dial.radius + 25) * cos(angle_at(travel)),
                       dial.y + (dial.radius + 24) * sin(angle_at(travel)),
                       (Lettering){10, INK_FAINT, .align = ALIGN_CENTRE}, number);
@@ -75,7 +75,7 @@ static void draw_large(cairo_t* cr, Dial dial, const TacetValueInfo* info, float
     stroke_with(cr, INK_TEXT, 1, 3);
 
     char number[16];
-    (void)snprintf(number, sizeof number, "%.1f", (double)value);
+    snprintf(number, sizeof number, "%.1f", (double)value);
     draw_text(cr, dial.x, dial.y - 4, (Lettering){27, INK_TEXT, ALIGN_CENTRE, true, 68}, number);
     draw_text(cr, dial.x, dial.y + 21, (Lettering){12, INK_LABEL, .align = ALIGN_CENTRE},
               info->unit);

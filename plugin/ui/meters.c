@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 void paint_latency(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
     const float frames = panel->meters[part->id];
@@ -11,8 +12,7 @@ void paint_latency(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
     }
     Words words = meter_words(part->id, frames);
     if (panel->rate_hz > 0) {
-        (void)snprintf(words.text, sizeof words.text, "%.1f ms",
-                       1000 * (double)frames / panel->rate_hz);
+        snprintf(words.text, sizeof words.text, "%.1f ms", 1000 * (double)frames / panel->rate_hz);
     }
     const double right = box.x + box.width - 1;
     const double middle = box.y + box.height / 2;
@@ -56,18 +56,30 @@ static Ink trace_ink(const Panel* panel, TacetMeter meter) {
     return control_ink(panel, meter == TACET_METER_VOICE ? TACET_GATE : TACET_ECONOMY);
 }
 
+static void draw_trace_grid(cairo_t* cr, TacetMeter meter, Box plot) {
+    const TacetValueInfo* info = tacet_meter_info(meter);
+    for (int quarter = 0; quarter <= 4; ++quarter) {
+        const double y = plot.y + plot.height * (4 - quarter) / 4;
+        draw_line(cr, (Box){plot.x, y, plot.width, 1}, INK_WHITE, 0.05);
+        if (quarter % 2 == 0) {
+            Words words = meter_words(meter, info->minimum + (info->maximum - info->minimum) *
+                                                                 (float)quarter / 4);
+            words.text[strcspn(words.text, " ")] = '\0'; // The reading above has the unit.
+            draw_text(cr, plot.x - 5, y, (Lettering){9, INK_FAINT, .align = ALIGN_RIGHT},
+                      words.text);
+        }
+    }
+}
+
 void paint_trace(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
     const TacetValueInfo* info = tacet_meter_info(part->id);
     const Ink ink = trace_ink(panel, part->id);
-    const Box plot = {box.x + 10, box.y + 34, box.width - 20, box.height - 44};
+    const Box plot = {box.x + 32, box.y + 35, box.width - 42, box.height - 47};
     draw_plate(cr, box, INK_WELL, INK_EDGE);
-    draw_heading(cr, plot.x, box.y + 17, (Lettering){10, .ink = INK_LABEL}, info->label);
+    draw_heading(cr, box.x + 10, box.y + 17, (Lettering){10, .ink = INK_LABEL}, info->label);
     draw_text(cr, plot.x + plot.width, box.y + 17, (Lettering){15, ink, ALIGN_RIGHT, .bold = true},
               meter_words(part->id, panel_reading(panel, part->id)).text);
-    for (int quarter = 0; quarter <= 4; ++quarter) {
-        draw_line(cr, (Box){plot.x, plot.y + plot.height * quarter / 4, plot.width, 1}, INK_WHITE,
-                  0.05);
-    }
+    draw_trace_grid(cr, part->id, plot);
 
     const double start = trace_history(cr, panel->history[part->id], info, plot);
     cairo_line_to(cr, start, plot.y + plot.height);

@@ -82,12 +82,12 @@ void paint_guard_bar(cairo_t* cr, const Panel* panel, const Part* part, Box box)
     char text[200];
     if (simulating) {
         draw_hazard(cr, box);
-        (void)snprintf(text, sizeof text, "Simulating faults: %s at %s",
-                       tacet_control_info(TACET_FAULT_KIND)->choices[(int)values[TACET_FAULT_KIND]],
-                       value_words(TACET_FAULT_RATE, values[TACET_FAULT_RATE]).text);
+        snprintf(text, sizeof text, "Simulating faults: %s at %s",
+                 tacet_control_info(TACET_FAULT_KIND)->choices[(int)values[TACET_FAULT_KIND]],
+                 value_words(TACET_FAULT_RATE, values[TACET_FAULT_RATE]).text);
     } else {
-        (void)snprintf(text, sizeof text, "%s",
-                       choice_words(TACET_GUARD, (unsigned)values[TACET_GUARD]).text);
+        snprintf(text, sizeof text, "%s",
+                 choice_words(TACET_GUARD, (unsigned)values[TACET_GUARD]).text);
     }
     draw_chevron(cr, box.x + 18, y, panel->layout.drawer_open, ink);
     const double heading =
@@ -100,9 +100,9 @@ void paint_guard_bar(cairo_t* cr, const Panel* panel, const Part* part, Box box)
                   simulating ? 0 : 1);
         return;
     }
-    (void)snprintf(text, sizeof text, "%.0f repaired  ·  %.0f unrepaired",
-                   (double)panel->meters[TACET_METER_REPAIRED],
-                   (double)panel->meters[TACET_METER_UNREPAIRED]);
+    snprintf(text, sizeof text, "%.0f repaired  ·  %.0f unrepaired",
+             (double)panel->meters[TACET_METER_REPAIRED],
+             (double)panel->meters[TACET_METER_UNREPAIRED]);
     draw_text(cr, box.x + box.width - 12, y,
               (Lettering){11, simulating ? INK_TEXT : INK_FAINT, ALIGN_RIGHT, .room = 200}, text);
 }

@@ -13,7 +13,7 @@
 enum { HISTORY_HZ = 20, HISTORY_POINTS = 10 * HISTORY_HZ };
 
 #define CURVE_FLOOR_DB (-100.0F)
-#define CURVE_CEILING_DB 0.0F
+#define CURVE_CEILING_DB (-10.0F)
 #define EVERY_PART UINT32_MAX
 
 /// Levels in third-octave bands, in which pink noise is flat and speech fills the display.

@@ -25,8 +25,7 @@ static void draw_frequency_grid(cairo_t* cr, Box plot) {
             draw_line(cr, (Box){x, plot.y, 1, plot.height}, INK_WHITE, hz == decade ? 0.09 : 0.035);
             if (hz == decade || hz == 2 * decade || hz == 5 * decade) {
                 char label[16];
-                (void)snprintf(label, sizeof label, hz < 1000 ? "%d" : "%dk",
-                               hz < 1000 ? hz : hz / 1000);
+                snprintf(label, sizeof label, hz < 1000 ? "%d" : "%dk", hz < 1000 ? hz : hz / 1000);
                 draw_text(cr, x, plot.y + plot.height + 11,
                           (Lettering){10, INK_FAINT, .align = ALIGN_CENTRE}, label);
             }
@@ -37,14 +36,15 @@ static void draw_frequency_grid(cairo_t* cr, Box plot) {
 }
 
 static void draw_level_grid(cairo_t* cr, Box plot) {
-    for (int depth = 0; depth <= -(int)CURVE_FLOOR_DB; depth += 20) {
+    for (int depth = -(int)CURVE_CEILING_DB; depth <= -(int)CURVE_FLOOR_DB; depth += 10) {
         const double y = y_of(plot, (float)-depth);
-        char label[16] = "0 dB";
-        if (depth > 0) {
-            (void)snprintf(label, sizeof label, "−%d", depth);
+        const bool numbered = depth % 20 == 0;
+        draw_line(cr, (Box){plot.x, y, plot.width, 1}, INK_WHITE, numbered ? 0.07 : 0.03);
+        if (numbered) {
+            char label[16];
+            snprintf(label, sizeof label, "−%d", depth);
+            draw_text(cr, plot.x - 6, y, (Lettering){10, INK_FAINT, .align = ALIGN_RIGHT}, label);
         }
-        draw_line(cr, (Box){plot.x, y, plot.width, 1}, INK_WHITE, 0.06);
-        draw_text(cr, plot.x - 6, y, (Lettering){10, INK_FAINT, .align = ALIGN_RIGHT}, label);
     }
 }
 
@@ -83,7 +83,7 @@ static void draw_curves(cairo_t* cr, const Panel* panel, Box plot) {
     cairo_rectangle(cr, plot.x, plot.y, plot.width, plot.height - 1); // Silence draws nothing.
     cairo_clip(cr);
     if (input->count > 0 && output->count > 0) {
-        use_shading(cr, plot, INK_LABEL, 0.36, INK_LABEL, 0.10);
+        use_shading(cr, plot, INK_LABEL, 0.42, INK_LABEL, 0.14);
         fill_under(cr, input, plot);
         trace_curve(cr, input, plot);
         stroke_with(cr, INK_LABEL, 0.8, 1);
@@ -119,7 +119,8 @@ static void draw_legend(cairo_t* cr, const Panel* panel, double right, double y)
 static void draw_title(cairo_t* cr, const Panel* panel, double x, double y) {
     const bool bypassed = !panel_is_on(panel, TACET_ENABLED);
     if (!bypassed && !panel_is_on(panel, TACET_LISTEN)) {
-        draw_heading(cr, x, y, (Lettering){10, .ink = INK_LABEL}, "Spectrum");
+        const double width = draw_heading(cr, x, y, (Lettering){10, .ink = INK_LABEL}, "Spectrum");
+        draw_text(cr, x + width + 8, y, (Lettering){10, .ink = INK_FAINT}, "dBFS");
         return;
     }
     const char* notice = bypassed ? "Bypassed" : "You hear only what is removed";

@@ -48,8 +48,8 @@ float value_nudged(TacetControl control, float value, int direction, bool fine) 
 static Words number_words(double value, int decimals, const char* unit) {
     Words words;
     const bool negative = round(value * pow(10, decimals)) < 0;
-    (void)snprintf(words.text, sizeof words.text, "%s%.*f%s%s", negative ? "−" : "", decimals,
-                   fabs(value), *unit ? " " : "", unit);
+    snprintf(words.text, sizeof words.text, "%s%.*f%s%s", negative ? "−" : "", decimals,
+             fabs(value), *unit ? " " : "", unit);
     return words;
 }
 
@@ -76,6 +76,6 @@ Words meter_words(TacetMeter meter, float value) {
 Words choice_words(TacetControl control, unsigned choice) {
     const char* name = tacet_control_info(control)->choices[choice];
     Words words;
-    (void)snprintf(words.text, sizeof words.text, "%c%s", name[0] - 'a' + 'A', name + 1);
+    snprintf(words.text, sizeof words.text, "%c%s", name[0] - 'a' + 'A', name + 1);
     return words;
 }

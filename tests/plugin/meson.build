@@ -10,7 +10,8 @@ if get_option('b_sanitize') not in ['none', 'undefined']
 endif
 host_deps = [support_dep, engine_dep, lilv_dep, dependency('glib-2.0'), dependency('sndfile'), dependency('dl')]
 host_library = static_library('host', 'host.c', 'take.c', c_args: host_args, dependencies: host_deps)
-host_dep = declare_dependency(link_with: host_library, compile_args: host_args, dependencies: host_deps)
+host_dep = declare_dependency(link_with: host_library, compile_args: host_args,
+  include_directories: '.', dependencies: host_deps)
 
 foreach name : ['audio', 'state', 'allocation', 'strangers', 'commands']
   test('plugin-' + name,

@@ -1,0 +1,104 @@
+-- Usage: ardour7-lua ardour.lua FOLDER STEP [ARGUMENT...]
+-- Each step does what a user would between opening the session and closing it.
+local folder, step = arg[1], arg[2]
+local steps = {}
+
+local function track() return Session:route_by_name("Voice"):to_track() end
+local function insert() return track():nth_plugin(0):to_insert() end
+
+-- Ardour numbers the control ports alone, so they are found by their names.
+local function port(label)
+  local plugin = insert():plugin(0)
+  for index = 0, plugin:parameter_count() - 1 do
+    local id, found = plugin:nth_parameter(index, false)
+    if found[2] and plugin:parameter_label(id) == label then return index end
+  end
+  error("no port is named " .. label)
+end
+
+local function get(label) return (ARDOUR.LuaAPI.get_processor_param(insert(), port(label))) end
+local function set(label, value) assert(ARDOUR.LuaAPI.set_processor_param(insert(), port(label), value)) end
+local function report(name, value) print(name .. " = " .. value) end
+
+local function wait_for(what, holds)
+  for _ = 1, 2400 do
+    if holds() then return end
+    ARDOUR.LuaAPI.usleep(50000)
+  end
+  error("gave up waiting for " .. what)
+end
+
+-- Lets the engine run for half a second of audio, however long that takes.
+local function settle()
+  local until_sample = AudioEngine:processed_samples() + Session:nominal_sample_rate() / 2
+  wait_for("the engine", function() return AudioEngine:processed_samples() > until_sample end)
+end
+
+local function save() assert(Session:save_state("", false, false, false, false, false) == 0) end
+
+local function export(name)
+  local job = Session:simple_export()
+  job:set_name(name)
+  job:set_folder(folder)
+  job:set_range(Session:current_start_sample(), Session:current_end_sample())
+  assert(job:set_preset("7ace7000-0000-4000-8000-000000000002"))
+  assert(job:check_outputs() and job:run_export())
+end
+
+function steps.create(rate, channels)
+  assert(create_session(folder .. "/session", "session", tonumber(rate)))
+  Session:new_audio_track(tonumber(channels), 2, nil, 1, "Voice", ARDOUR.PresentationInfo.max_order,
+                          ARDOUR.TrackMode.Normal, false)
+  save()
+end
+
+function steps.insert(uri)
+  local whole = ARDOUR.RegionFactory.region_by_id(PBD.ID("800000"))
+  local region = ARDOUR.RegionFactory.clone_region(whole, true, false)
+  track():playlist():add_region(region, Temporal.timepos_t(0), 1, false)
+  region:to_audioregion():set_fade_in_active(false)
+  region:to_audioregion():set_fade_out_active(false)
+  local plugin = ARDOUR.LuaAPI.new_plugin(Session, uri, ARDOUR.PluginType.LV2, "")
+  assert(not plugin:isnil(), "Ardour does not find " .. uri)
+  assert(track():add_processor_by_index(plugin, 0, nil, true) == 0)
+  track():panner_shell():set_bypassed(true) -- Or the pan law would turn a mono track down.
+  save()
+end
+
+-- Learns the opening noise, tries a preset, and saves with Learn left on.
+function steps.work(preset)
+  settle()
+  report("profile at first", get("Noise profile"))
+  set("Learn", 1)
+  Session:request_roll(ARDOUR.TransportRequestSource.TRS_UI)
+  wait_for("playback", function() return Session:transport_sample() > Session:nominal_sample_rate() end)
+  Session:request_stop(false, false, ARDOUR.TransportRequestSource.TRS_UI)
+  settle()
+  report("profile while learning", get("Noise profile"))
+  set("Learn", 0)
+  settle()
+  local plugin = insert():plugin(0)
+  assert(plugin:load_preset(plugin:preset_by_label(preset)))
+  settle()
+  report("profile after the preset", get("Noise profile"))
+  set("Learn", 1)
+  settle()
+  save()
+end
+
+function steps.export()
+  settle()
+  report("profile", get("Noise profile"))
+  report("learn", get("Learn"))
+  report("latency", insert():signal_latency())
+  export("cleaned")
+  insert():enable(false)
+  settle()
+  export("bypassed")
+end
+
+AudioEngine:set_backend("None (Dummy)", "", ""):set_device_name("Silence")
+if step ~= "create" then assert(load_session(folder .. "/session", "session")) end
+steps[step](table.unpack(arg, 3))
+close_session()
+print("finished")

@@ -1,0 +1,68 @@
+"""Builds Ardour sessions around the plugin, and runs the steps of ardour.lua on them."""
+
+import re
+import wave
+from pathlib import Path
+from xml.etree import ElementTree
+
+from studio import Studio
+
+TICKS_A_SECOND = 282_240_000
+SCRIPT = Path(__file__).resolve().with_suffix(".lua")
+
+# The stock WAV preset has 16 bits, which would hide small differences.
+EXPORT_FORMAT = """<ExportFormatSpecification name="float" id="7ace7000-0000-4000-8000-000000000001">
+  <Encoding id="F_WAV" type="T_Sndfile" extension="wav" name="WAV" has-sample-format="true"
+    channel-limit="256"/>
+  <SampleRate rate="1"/>
+  <SRCQuality quality="SRC_SincBest"/>
+  <EncodingOptions>
+    <Option name="sample-format" value="SF_Float"/>
+    <Option name="dithering" value="D_None"/>
+  </EncodingOptions>
+</ExportFormatSpecification>"""
+EXPORT_PRESET = """<ExportPreset id="7ace7000-0000-4000-8000-000000000002" name="float">
+  <ExportFormat id="7ace7000-0000-4000-8000-000000000001"/>
+</ExportPreset>"""
+
+
+def configure(studio: Studio, name: str, text: str) -> None:
+    path = studio.folder / ".config/ardour7" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def step(studio: Studio, *words: object) -> dict[str, float]:
+    """Runs one step in a new process, and returns the figures that it reports."""
+    output = studio.run("ardour7-lua", SCRIPT, studio.folder, *words)
+    assert "finished" in output.split(), output  # Ardour exits with 0 after an error in the script.
+    return {name: float(value) for name, value in re.findall(r"^([a-z ]+) = (.+)$", output, re.M)}
+
+
+def create_session(studio: Studio, audio: Path) -> None:
+    """Makes a session with one track, which holds the audio and the plugin."""
+    configure(studio, "export/float.format", EXPORT_FORMAT)
+    configure(studio, "export/float.preset", EXPORT_PRESET)
+    with wave.open(str(audio)) as file:
+        channels, rate = file.getnchannels(), file.getframerate()
+        ticks = file.getnframes() * TICKS_A_SECOND // rate
+    step(studio, "create", rate, channels)
+
+    # Ardour's Lua shell cannot import, so the file is entered in the session by hand.
+    path = studio.folder / "session/session.ardour"
+    tree = ElementTree.parse(path)
+
+    def add(tag: str, attributes: dict[str, str]) -> None:
+        ElementTree.SubElement(tree.findall(f"{tag}s")[0], tag, attributes)
+
+    region = {"id": "800000", "name": audio.stem, "type": "audio", "whole-file": "1"}
+    region |= {"start": "a0", "length": f"a{ticks}@a0", "channels": str(channels)}
+    for channel in range(channels):
+        source = {"id": str(800001 + channel), "name": audio.name, "type": "audio", "flags": ""}
+        add("Source", source | {"channel": str(channel), "origin": str(audio)})
+        region[f"source-{channel}"] = region[f"master-source-{channel}"] = source["id"]
+    add("Region", region)
+    span = {"id": "800010", "name": "session", "start": "a0", "end": f"a{ticks}"}
+    add("Location", span | {"flags": "IsSessionRange", "locked": "0"})
+    tree.write(path, encoding="UTF-8", xml_declaration=True)
+    step(studio, "insert", "urn:tacet:mono" if channels == 1 else "urn:tacet:stereo")

@@ -1,0 +1,57 @@
+"""Usage: LV2_PATH=BUILD/plugin/lv2 screenshot.py BUILD/tests/hosts/reference IMAGE.png
+
+Takes the manual's picture of the window inside Ardour. It also needs x11-apps and ffmpeg.
+"""
+
+import sys
+from pathlib import Path
+
+from ardour import configure, create_session
+from studio import open_studio
+
+# With these, Ardour opens the session on its dummy sound card and asks nothing.
+SETTINGS = {
+    ".a7": "",
+    "instant.xml": "<instant><no-memory-warning/></instant>",
+    "ui_config": """<Ardour><UI>
+        <Option name="check-announcements" value="0"/>
+      </UI><Canvas/></Ardour>""",
+    "config": """<Ardour><Config>
+        <Option name="try-autostart-engine" value="1"/>
+        <Option name="hide-dummy-backend" value="0"/>
+        <Option name="discover-plugins-on-start" value="0"/>
+      </Config><Extra><AudioMIDISetup><EngineStates>
+        <State backend="None (Dummy)" driver="Normal Speed" device="Silence" input-device=""
+          output-device="" sample-rate="48000" buffer-size="512" n-periods="0" input-latency="0"
+          output-latency="0" input-channels="2" output-channels="2" lm-input="" lm-output=""
+          active="1" use-buffered-io="0" midi-option="No MIDI I/O" lru="1"><MIDIDevices/></State>
+      </EngineStates></AudioMIDISetup></Extra></Ardour>""",
+}
+
+RULERS = "timecode bbt meter tempo rangemarker transportmarker cdmarker marker cuemarker"
+
+reference, image = (Path(word).resolve() for word in sys.argv[1:])
+with open_studio() as studio:
+    studio.run(reference, "make", "interview.wav", 1)
+    create_session(studio, studio.folder / "interview.wav")
+    for name, text in SETTINGS.items():
+        configure(studio, name, text)
+    session = studio.folder / "session/session.ardour"
+    hidden = " ".join(f'{ruler}="0"' for ruler in RULERS.split())
+    extra = f'<Extra><RulerVisibility minsec="1" {hidden}/></Extra></Session>'
+    session.write_text(session.read_text().replace("</Session>", extra))
+
+    def act(commands: str) -> None:
+        studio.run("xdotool", *commands.split())
+
+    studio.start_display("1280x900")
+    studio.start("ardour.log", "ardour", "--no-announcements", "--no-splash", session)
+    editor = studio.find_window("session - Ardour")
+    act(f"sleep 5 windowsize {editor} 1280 900 sleep 2 mousemove 600 600 key shift+e sleep 1")
+    act("mousemove 200 268 click 1 sleep 1 mousemove 1182 106 click 1")  # The track; zoom to fit.
+    act("mousemove 60 189 click --repeat 2 --delay 80 1")
+    act(f"windowmove {studio.find_window('Voice: Tacet')} 256 290 sleep 1")
+    learn = "mousemove 572 658 click 1"
+    act(f"{learn} mousemove 157 43 click 1 sleep 1.5 {learn} mousemove 385 500 sleep 9.7")
+    studio.run("xwd", "-root", "-silent", "-out", "screen.xwd")
+    studio.run("ffmpeg", "-y", "-i", "screen.xwd", "-pix_fmt", "rgb24", image)

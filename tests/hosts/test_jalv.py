@@ -1,0 +1,50 @@
+"""jalv embeds the window, and what the mouse does there reaches the running plugin."""
+
+import re
+
+from studio import Studio, open_studio, wait_for
+
+# Places in the window, at scale 1.
+REDUCTION = (129, 206)
+LEARN = (316, 334)
+
+
+def meter(studio: Studio, symbol: str) -> float:
+    """Returns the last value that jalv has printed for an output port."""
+    values = re.findall(rf"^{symbol} += (\S+)$", "\n".join(studio.lines("jalv.log")), re.MULTILINE)
+    return float(values[-1]) if values else float("nan")
+
+
+with open_studio() as studio:
+    studio.start_display("1200x800")
+    server = studio.env["JACK_DEFAULT_SERVER"]
+    studio.start("jack.log", "jackd", "-r", "-S", "-n", server, "-d", "dummy", "-p", 2048)
+    studio.run("jack_wait", "--wait", "--timeout", 120)
+    jalv = studio.start(
+        "jalv.log",
+        *["stdbuf", "-oL", "jalv.gtk3", "--print-controls", "--jack-name", "tacet"],
+        *["--control", "model=2", "urn:tacet:mono"],
+    )
+    window = studio.find_window("^Tacet panel$")
+    tree = studio.run("xwininfo", "-tree", "-id", studio.find_window("Tacet Noise Reducer Mono"))
+    assert re.search(r'"Tacet panel".* 880x540', tree), tree
+
+    def mouse(place: tuple[int, int], actions: str) -> None:
+        studio.run("xdotool", "mousemove", "--window", window, *place, *actions.split())
+
+    # A steady tone is noise to the music model, so the attenuation follows the Reduction port.
+    studio.start("tone.log", "jack_simple_client", "tone")
+    wait_for("the tone", lambda: "tone:output1" in studio.run("jack_lsp"))
+    connect = ["jack_connect", "tone:output1", "tacet:in"]
+    wait_for(
+        "a connection",
+        lambda: "  tacet:in" in studio.run(*connect, check=False) + studio.run("jack_lsp", "-c"),
+    )
+    wait_for("reduction", lambda: meter(studio, "attenuation") > 6)
+    mouse(REDUCTION, "mousedown 1 mousemove_relative 0 40 mousemove_relative 0 160 mouseup 1")
+    wait_for("the drag to 0 dB", lambda: meter(studio, "attenuation") < 0.1)
+    mouse(REDUCTION, "click --repeat 2 --delay 1 1")
+    wait_for("the double click", lambda: meter(studio, "attenuation") > 6)
+    mouse(LEARN, "click 1")
+    wait_for("learning", lambda: meter(studio, "profile") == 1)
+    assert jalv.poll() is None
