@@ -56,9 +56,10 @@ read -ra flags <<<"$(PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_PATH=$libdir/pkg
 cc -std=c11 -Wall -Werror example.c -o example "${flags[@]}"
 sox noise.wav -t f32 - | LD_LIBRARY_PATH=$libdir ./example >library.f32
 is_quieter -r 48000 -c 1 library.f32
-for header in "$prefix"/include/tacet/*.h; do
-    c++ -fsyntax-only -x c++ -I"$prefix/include" "$header"
-done
+(cd "$prefix/include" && printf '#include <%s>\n' tacet/*.h) >user.cc
+echo 'int main() { return !tacet_preset_name(0); }' >>user.cc
+c++ -Wall -Werror user.cc -o user "${flags[@]}"
+LD_LIBRARY_PATH=$libdir ./user
 
 MANPATH=$prefix/share/man man --warnings tacet 2>warnings.txt >manual.txt
 grep -q -- --reduction=DB manual.txt

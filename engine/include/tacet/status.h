@@ -4,7 +4,11 @@
 #ifndef TACET_STATUS_H
 #define TACET_STATUS_H
 
+#ifdef __cplusplus
+#define TACET_API extern "C" __attribute__((visibility("default")))
+#else
 #define TACET_API __attribute__((visibility("default")))
+#endif
 
 #if defined(__clang__) && __clang_major__ >= 20
 #define TACET_REALTIME __attribute__((nonblocking))
