@@ -5,6 +5,7 @@
 
 #include "base/vector.h"
 #include "train/loss.h"
+#include "train/tune.h"
 
 #include <math.h>
 

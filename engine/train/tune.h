@@ -1,3 +1,4 @@
+#pragma once
 #include <stdlib.h>
 #define TUNE(name, value)                                                                          \
     __extension__({                                                                                \
