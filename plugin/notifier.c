@@ -24,7 +24,7 @@ void notifier_init(Notifier* self, LV2_URID_Map* map, double rate_hz) {
     for (CurveKind curve = 0; curve < CURVE_COUNT; ++curve) {
         self->curves[curve] = map->map(map->handle, curves[curve]);
     }
-    self->period_frames = (size_t)(rate_hz / SPECTRA_A_SECOND);
+    self->period_frames = (size_t)rate_hz / SPECTRA_A_SECOND;
 }
 
 static bool has_room(const Notifier* self, uint32_t bytes) {

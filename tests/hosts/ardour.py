@@ -11,7 +11,8 @@ TICKS_A_SECOND = 282_240_000
 SCRIPT = Path(__file__).resolve().with_suffix(".lua")
 
 # The stock WAV preset has 16 bits, which would hide small differences.
-EXPORT_FORMAT = """<ExportFormatSpecification name="float" id="7ace7000-0000-4000-8000-000000000001">
+EXPORT_FORMAT = """<ExportFormatSpecification name="float"
+  id="7ace7000-0000-4000-8000-000000000001">
   <Encoding id="F_WAV" type="T_Sndfile" extension="wav" name="WAV" has-sample-format="true"
     channel-limit="256"/>
   <SampleRate rate="1"/>
