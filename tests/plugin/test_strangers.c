@@ -67,9 +67,10 @@ static void* load_run_and_unload(void* argument) {
 }
 
 TEST(many_threads_load_it_while_a_stranger_plans) {
-    if (!HAS_PRIVATE_FFTW) {
-        fftwf_make_planner_thread_safe(); // The hooks cannot safely go in during a plan.
-    }
+    double alone[INSTANCES];
+    load_run_and_unload(alone);
+    plan_once(1234); // This crashes if the unloaded plugin has left hooks in our FFTW.
+
     pthread_t stranger;
     pthread_t threads[THREADS];
     double levels[THREADS][INSTANCES];
@@ -83,21 +84,15 @@ TEST(many_threads_load_it_while_a_stranger_plans) {
     }
     stranger_stops = true;
     pthread_join(stranger, NULL);
-    plan_once(1234); // After the last unloading.
-
-    double alone[INSTANCES];
-    load_run_and_unload(alone);
     for (unsigned thread = 0; thread < THREADS; ++thread) {
         assert_memory_equal(levels[thread], alone, sizeof alone);
     }
 }
 
-TEST(a_strangers_threads_and_cleanup_do_not_reach_it) {
+TEST(a_strangers_wisdom_and_cleanup_do_not_reach_it) {
     if (!HAS_PRIVATE_FFTW) {
         skip();
     }
-    fftwf_init_threads();
-    fftwf_plan_with_nthreads(4);
     fftwf_forget_wisdom();
     char* wisdom_before = fftwf_export_wisdom_to_string();
     void* library = dlopen(BUNDLE "/tacet.so", RTLD_NOW);
@@ -105,7 +100,7 @@ TEST(a_strangers_threads_and_cleanup_do_not_reach_it) {
     char* wisdom_after = fftwf_export_wisdom_to_string();
     assert_string_equal(wisdom_after, wisdom_before); // It planned nothing with our FFTW.
     const double level = bare_level(bare);
-    fftwf_cleanup_threads();
+    fftwf_cleanup();
     assert_between(bare_level(bare), level, level);
     bare.descriptor->cleanup(bare.handle);
     dlclose(library);
@@ -116,7 +111,7 @@ TEST(a_strangers_threads_and_cleanup_do_not_reach_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_threads_load_it_while_a_stranger_plans),
-        cmocka_unit_test(a_strangers_threads_and_cleanup_do_not_reach_it),
+        cmocka_unit_test(a_strangers_wisdom_and_cleanup_do_not_reach_it),
     };
     noise = signal_noise(FRAMES, -30, 1);
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
