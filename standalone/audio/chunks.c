@@ -36,10 +36,20 @@ size_t chunk_padding(Family family, uint64_t size) {
     return (size_t)(-size % dialects[family].alignment);
 }
 
+void chunk_put_id(GByteArray* to, Family family, const char* id) {
+    static const uint8_t guid_tail[] = {0xF3, 0xAC, 0xD3, 0x11, 0x8C, 0xD1,
+                                        0x00, 0xC0, 0x4F, 0x8E, 0xDB, 0x8A};
+    g_byte_array_append(to, (const uint8_t*)id, 4);
+    if (family == FAMILY_W64) {
+        g_byte_array_append(to, strlen(id) == 4 ? guid_tail : (const uint8_t*)id + 4,
+                            sizeof guid_tail);
+    }
+}
+
 void chunk_put(GByteArray* to, Family family, const char* id, GBytes* body) {
     const Dialect* dialect = &dialects[family];
     const size_t size = g_bytes_get_size(body);
-    g_byte_array_append(to, (const uint8_t*)id, dialect->id_bytes);
+    chunk_put_id(to, family, id);
     put_number(to, size + dialect->counted_header_bytes, dialect->size_bytes, family_order(family));
     put_bytes(to, body);
     put_zeros(to, chunk_padding(family, size));

@@ -7,6 +7,9 @@
 /// Walks the chunks of a file whose header is at `start`.
 void chunks_survey(Survey* survey, Source* source, int64_t start);
 
+/// Appends a chunk's name. W64 lengthens four letters into a GUID.
+void chunk_put_id(GByteArray* to, Family family, const char* id);
+
 /// Appends one chunk, with its padding.
 void chunk_put(GByteArray* to, Family family, const char* id, GBytes* body);
 

@@ -52,9 +52,7 @@ static GBytes* framed_chunks(const Metadata* metadata) {
     GByteArray* bytes = g_byte_array_new();
     for (size_t i = 0; i < metadata->chunks->len; i++) {
         const Chunk* chunk = metadata_chunk(metadata, i);
-        if (!chunk_is(chunk, "fmt ") && !chunk_is(chunk, "fact")) {
-            chunk_put(bytes, metadata->family, chunk->id, chunk->body);
-        }
+        chunk_put(bytes, metadata->family, chunk->id, chunk->body);
     }
     return g_byte_array_free_to_bytes(bytes);
 }
@@ -85,6 +83,7 @@ static bool start(Envelope* self, const AudioFormat* format, SF_INFO* info, GErr
     switch (metadata->family) {
     case FAMILY_RIFF:
     case FAMILY_RIFX:
+    case FAMILY_W64:
         return start_wav(self, format, info, error);
     case FAMILY_FLAC:
         self->insert = flac_blocks(metadata);
@@ -104,61 +103,98 @@ static bool start(Envelope* self, const AudioFormat* format, SF_INFO* info, GErr
         break;
     }
     return sink_is_seekable(self->sink) || (format->type & SF_FORMAT_TYPEMASK) == SF_FORMAT_RAW ||
-           audio_fail(error, sink_name(self->sink), "a pipe can take wav, flac, ogg, opus or mp3");
+           audio_fail(error, sink_name(self->sink),
+                      "a pipe can take wav, w64, flac, ogg, opus or mp3");
+}
+
+static void begin_encoding(Envelope* self, SNDFILE* encoder) {
+    const Family family = self->metadata->family;
+    if (family == FAMILY_FLAC) {
+        // Or a file of no frames would have no header either.
+        sf_command(encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
+    } else if (family == FAMILY_AIFF || family == FAMILY_CAF) {
+        // The peak chunk holds the time of day, which would make each run's output differ.
+        sf_command(encoder, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
+        self->header_bytes = self->file.position;
+        self->file.size = self->file.position;
+        sink_truncate(self->sink, self->file.size + self->shift);
+    }
 }
 
 SNDFILE* envelope_open(Envelope* self, Sink* sink, const AudioFormat* format,
                        const Metadata* metadata, GError** error) {
-    *self = (Envelope){.sink = sink, .metadata = metadata};
+    *self = (Envelope){.sink = sink, .metadata = metadata, .format = *format};
     SF_INFO info = {
         .samplerate = format->rate_hz, .channels = (int)format->channels, .format = format->type};
-    return start(self, format, &info, error)
-               ? codec_open_encoder(&self->file, take_from_encoder, &info, sink_name(sink), error)
-               : NULL;
+    if (!start(self, format, &info, error)) {
+        return NULL;
+    }
+    SNDFILE* encoder =
+        codec_open_encoder(&self->file, take_from_encoder, &info, sink_name(sink), error);
+    if (encoder != NULL) {
+        begin_encoding(self, encoder);
+    }
+    return encoder;
 }
 
-static void append_chunks(Envelope* self) {
+bool envelope_update(Envelope* self, SNDFILE* encoder, int64_t frames, GError** error) {
     const Family family = self->metadata->family;
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    g_autoptr(GBytes) chunks = framed_chunks(self->metadata);
-    put_zeros(bytes, chunk_padding(family, (uint64_t)sink_size(self->sink)));
-    put_bytes(bytes, chunks);
-    sink_write(self->sink, bytes->data, bytes->len);
-
-    const uint64_t size = (uint64_t)sink_size(self->sink);
-    const bool is_w64 = family == FAMILY_W64;
-    uint8_t field[8];
-    store_number(field, is_w64 ? size : size - 8, is_w64 ? 8 : 4, family_order(family));
-    write_at(self->sink, is_w64 ? 16 : 4, field, is_w64 ? 8 : 4);
-}
-
-bool envelope_update(Envelope* self, int64_t frames, GError** error) {
+    if (family == FAMILY_AIFF || family == FAMILY_CAF || family == FAMILY_OTHER) {
+        sf_command(encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
+    }
     return self->wav.metadata == NULL || !sink_is_seekable(self->sink) ||
            write_wav_header(self, frames, error);
 }
 
-static bool seal_wav(Envelope* self, int64_t frames, GError** error) {
-    if (!sink_is_seekable(self->sink) && !self->wav.promises_length) {
-        return true;
+static void patch_aiff(Envelope* self, int64_t position, int64_t value) {
+    uint8_t field[4];
+    store_number(field, (uint64_t)value, sizeof field, BIG_END);
+    write_at(self->sink, position, field, sizeof field);
+}
+
+static void seal_aiff(Envelope* self, int64_t frames) {
+    enum {
+        FORM_SIZE_AT = 4,
+        FRAMES_AT = 22,
+        PLAIN_HEADER_BYTES = 54,
+        FVER_BYTES = 12,
+        SSND_FIELDS = 8
+    };
+    g_autoptr(GBytes) chunks = framed_chunks(self->metadata);
+    write_bytes(self->sink, chunks);
+    patch_aiff(self, FORM_SIZE_AT, sink_size(self->sink) - 8);
+    // libsndfile counts the byte that pads an odd size as sound.
+    const int64_t bytes = frames * self->format.channels * audio_sample_bytes(self->format.type);
+    if (bytes % 2 != 0) {
+        patch_aiff(self, FRAMES_AT + (self->header_bytes > PLAIN_HEADER_BYTES ? FVER_BYTES : 0),
+                   frames);
+        patch_aiff(self, self->header_bytes - SSND_FIELDS - 4, bytes + SSND_FIELDS);
     }
-    g_autoptr(GBytes) trailer = wav_trailer(&self->wav, frames);
-    write_bytes(self->sink, trailer);
-    return envelope_update(self, frames, error);
+}
+
+static bool seal_wav(Envelope* self, int64_t frames, GError** error) {
+    const bool is_file = sink_is_seekable(self->sink);
+    if (is_file || self->format.frames == frames) {
+        g_autoptr(GBytes) trailer = wav_trailer(&self->wav, frames);
+        write_bytes(self->sink, trailer);
+    }
+    return !is_file || write_wav_header(self, frames, error);
 }
 
 bool envelope_seal(Envelope* self, int64_t frames, GError** error) {
     const Family family = self->metadata->family;
     const Chunk* old_tag = metadata_find(self->metadata, CHUNK_ID3_V1);
     sink_seek(self->sink, sink_size(self->sink));
-    if (family == FAMILY_RIFF || family == FAMILY_RIFX) {
+    if (self->wav.metadata != NULL) {
         return seal_wav(self, frames, error);
     }
-    if (family == FAMILY_AIFF || family == FAMILY_W64) {
-        append_chunks(self);
+    if (family == FAMILY_AIFF) {
+        seal_aiff(self, frames);
     } else if (family == FAMILY_MPEG && old_tag != NULL) {
         write_bytes(self->sink, old_tag->body);
     }
-    const bool has_wide_sizes = family != FAMILY_AIFF && family != FAMILY_OTHER;
+    const bool has_wide_sizes =
+        (family != FAMILY_AIFF && family != FAMILY_OTHER) || !sink_is_seekable(self->sink);
     return has_wide_sizes || sink_size(self->sink) <= UINT32_MAX ||
            audio_fail(error, sink_name(self->sink),
                       "this format cannot pass 4 GiB; use wav, flac or caf");

@@ -11,6 +11,8 @@ typedef struct {
     CodecFile file; ///< As the encoder sees it.
     Sink* sink;
     const Metadata* metadata;
+    AudioFormat format;
+    int64_t header_bytes; ///< Of the encoder's own header.
     WavLayout wav;
     OggRetagger* retagger;
     GBytes* insert; ///< Bytes still to be put in at `insert_at`.
@@ -23,8 +25,8 @@ typedef struct {
 SNDFILE* envelope_open(Envelope* self, Sink* sink, const AudioFormat* format,
                        const Metadata* metadata, GError** error);
 
-/// Makes a WAV's header tell of the frames so far.
-bool envelope_update(Envelope* self, int64_t frames, GError** error);
+/// Makes the header tell of the frames so far.
+bool envelope_update(Envelope* self, SNDFILE* encoder, int64_t frames, GError** error);
 
 /// Completes a file of so many frames, once the encoder is closed.
 bool envelope_seal(Envelope* self, int64_t frames, GError** error);

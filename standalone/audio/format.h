@@ -12,8 +12,9 @@
 typedef struct {
     int rate_hz;
     unsigned channels;
-    int type;       ///< libsndfile's container and encoding: SF_FORMAT_WAV | SF_FORMAT_PCM_16.
-    int64_t frames; ///< Or AUDIO_UNKNOWN_LENGTH. A file that is written may turn out shorter.
+    int type;            ///< libsndfile's container and encoding: SF_FORMAT_WAV | SF_FORMAT_PCM_16.
+    int64_t frames;      ///< Or AUDIO_UNKNOWN_LENGTH. A file that is written may turn out shorter.
+    unsigned valid_bits; ///< 0 unless a header says that samples use only their top bits.
 } AudioFormat;
 
 /// Returns what follows the last dot of a path's last part, or "".

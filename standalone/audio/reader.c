@@ -32,23 +32,37 @@ static sf_count_t read_window(void* bytes, sf_count_t size, void* reader) {
     }
     const int64_t count = (int64_t)source_read(
         &self->source, self->window_start + self->window.position, bytes, (size_t)wanted);
+    const bool is_caf_size = self->survey.metadata->family == FAMILY_CAF && count == 8 &&
+                             self->window.position + count == self->survey.audio_start;
+    if (is_caf_size) {
+        // libsndfile refuses a CAF that is truncated or was piped, unless it sees the true size.
+        store_number(bytes, (uint64_t)self->survey.audio_bytes, 8, BIG_END);
+    }
     self->window.position += count;
     return count;
 }
 
-static bool is_wav(const Survey* survey) {
-    return survey->metadata->family == FAMILY_RIFF || survey->metadata->family == FAMILY_RIFX;
+static bool is_plain_wav(const Survey* survey) {
+    return family_is_wav(survey->metadata->family) && survey->audio_start != 0 &&
+           wav_format(survey->metadata).encoding != 0;
 }
 
-static bool is_plain_wav(const Survey* survey) {
-    return is_wav(survey) && survey->audio_start != 0 && wav_format(survey->metadata).encoding != 0;
+static int wav_container(const Survey* survey, const WavFormat* wav) {
+    if (survey->metadata->family != FAMILY_RIFF) {
+        return survey->metadata->family == FAMILY_W64 ? SF_FORMAT_W64
+                                                      : SF_FORMAT_WAV | SF_ENDIAN_BIG;
+    }
+    if (survey->is_rf64) {
+        return SF_FORMAT_RF64;
+    }
+    return wav->is_extensible ? SF_FORMAT_WAVEX : SF_FORMAT_WAV;
 }
 
 static bool open_plain_wav(AudioReader* self, GError** error) {
     const Survey* survey = &self->survey;
     const WavFormat wav = wav_format(survey->metadata);
     const int endian = survey->metadata->family == FAMILY_RIFX ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE;
-    const int container = wav.is_extensible ? SF_FORMAT_WAVEX : SF_FORMAT_WAV;
+
     SF_INFO info = {.samplerate = (int)wav.rate_hz,
                     .channels = (int)wav.channels,
                     .format = SF_FORMAT_RAW | wav.encoding | endian};
@@ -59,12 +73,12 @@ static bool open_plain_wav(AudioReader* self, GError** error) {
     self->window_start = survey->audio_start;
     source_stream(&self->source);
     self->decoder = codec_open_decoder(&self->window, read_window, &info, self->name, error);
-    self->format = (AudioFormat){.rate_hz = (int)wav.rate_hz,
-                                 .channels = wav.channels,
-                                 .type = (survey->is_rf64 ? SF_FORMAT_RF64 : container) |
-                                         wav.encoding | (endian == SF_ENDIAN_BIG ? endian : 0),
-                                 .frames = survey->audio_bytes == INT64_MAX ? AUDIO_UNKNOWN_LENGTH
-                                                                            : info.frames};
+    self->format = (AudioFormat){
+        .rate_hz = (int)wav.rate_hz,
+        .channels = wav.channels,
+        .type = wav_container(survey, &wav) | wav.encoding,
+        .frames = survey->audio_bytes == INT64_MAX ? AUDIO_UNKNOWN_LENGTH : info.frames,
+        .valid_bits = wav.valid_bits < 8 * audio_sample_bytes(wav.encoding) ? wav.valid_bits : 0};
     return self->decoder != NULL;
 }
 
@@ -110,7 +124,9 @@ static bool survey(AudioReader* self, bool may_stream, GError** error) {
 }
 
 static bool check_structure(const AudioReader* self, GError** error) {
-    const char* flaw = is_wav(&self->survey) ? wav_format(self->survey.metadata).flaw : NULL;
+    const char* flaw = family_is_wav(self->survey.metadata->family)
+                           ? wav_format(self->survey.metadata).flaw
+                           : NULL;
     if (self->source.size == 0) {
         flaw = "it is empty";
     } else if (self->survey.is_oversized) {

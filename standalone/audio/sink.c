@@ -151,6 +151,14 @@ void sink_seek(Sink* self, int64_t position) {
     self->position = position;
 }
 
+void sink_truncate(Sink* self, int64_t size) {
+    flush(self);
+    if (self->failure == 0 && ftruncate(self->descriptor, size) != 0) {
+        self->failure = errno;
+    }
+    self->size = size;
+}
+
 const char* sink_name(const Sink* self) {
     return self->name;
 }

@@ -20,11 +20,12 @@ void sink_keep_as_private_as(Sink* self, const char* path);
 /// Returns what to call the file in a message.
 const char* sink_name(const Sink* self);
 
-/// Tells whether sink_seek may be used.
+/// Tells whether sink_seek and sink_truncate may be used.
 bool sink_is_seekable(const Sink* self);
 
 void sink_write(Sink* self, const void* bytes, size_t size);
 void sink_seek(Sink* self, int64_t position);
+void sink_truncate(Sink* self, int64_t size);
 int64_t sink_position(const Sink* self);
 int64_t sink_size(const Sink* self);
 

@@ -112,7 +112,7 @@ WavLayout wav_layout(const AudioFormat* format, const Metadata* metadata, bool i
     const int encoding = format->type & SF_FORMAT_SUBMASK;
     WavLayout self = {.metadata = metadata_new(metadata->family),
                       .frame_bytes = (size_t)format->channels * audio_sample_bytes(encoding),
-                      .promises_length = format->frames >= 0,
+
                       .is_rf64 = (format->type & SF_FORMAT_TYPEMASK) == SF_FORMAT_RF64};
     const bool keeps_format = wav_format(metadata).encoding == encoding;
     if (!keeps_format) {
@@ -121,10 +121,12 @@ WavLayout wav_layout(const AudioFormat* format, const Metadata* metadata, bool i
     if (!keeps_format && tag_of(encoding) != TAG_PCM) {
         metadata_add(self.metadata, "fact", g_bytes_new(NULL, 0));
     }
+    // libsndfile would read whatever follows the samples of a W64 as more of them.
+    const bool may_trail = !is_pipe && metadata->family != FAMILY_W64;
     for (size_t i = 0; i < metadata->chunks->len; i++) {
         Chunk chunk = *metadata_chunk(metadata, i);
         const bool describes_format = chunk_is(&chunk, "fmt ") || chunk_is(&chunk, "fact");
-        chunk.follows_audio = chunk.follows_audio && !is_pipe && !describes_format;
+        chunk.follows_audio = chunk.follows_audio && may_trail && !describes_format;
         if (keeps_format || !describes_format) {
             metadata_add_like(self.metadata, &chunk, g_bytes_ref(chunk.body));
         }
@@ -138,9 +140,11 @@ WavLayout wav_layout(const AudioFormat* format, const Metadata* metadata, bool i
 
 static void put_chunks(const WavLayout* self, GByteArray* to, bool follows_audio, int64_t frames) {
     const Family family = self->metadata->family;
-    uint8_t count[4];
-    store_number(count, MIN((uint64_t)frames, UINT32_MAX), sizeof count, family_order(family));
-    g_autoptr(GBytes) fact = g_bytes_new(count, sizeof count);
+    uint8_t count[8];
+    const bool is_wide = family == FAMILY_W64;
+    store_number(count, MIN((uint64_t)frames, is_wide ? INT64_MAX : UINT32_MAX), is_wide ? 8 : 4,
+                 family_order(family));
+    g_autoptr(GBytes) fact = g_bytes_new(count, is_wide ? 8 : 4);
     for (size_t i = 0; i < self->metadata->chunks->len; i++) {
         const Chunk* chunk = metadata_chunk(self->metadata, i);
         if (chunk->follows_audio == follows_audio) {
@@ -151,12 +155,29 @@ static void put_chunks(const WavLayout* self, GByteArray* to, bool follows_audio
 
 GBytes* wav_trailer(const WavLayout* self, int64_t frames) {
     GByteArray* trailer = g_byte_array_new();
-    put_zeros(trailer, chunk_padding(FAMILY_RIFF, (uint64_t)frames * self->frame_bytes));
+    if (self->metadata->family != FAMILY_W64) {
+        put_zeros(trailer, chunk_padding(FAMILY_RIFF, (uint64_t)frames * self->frame_bytes));
+    }
     put_chunks(self, trailer, true, frames);
     return g_byte_array_free_to_bytes(trailer);
 }
 
-GBytes* wav_header(const WavLayout* self, int64_t frames) {
+static GBytes* w64_header(const WavLayout* self, int64_t frames) {
+    enum { CHUNK_HEADER_BYTES = 24, FILE_SIZE_AT = 16 };
+    static const uint8_t start[CHUNK_HEADER_BYTES] = {'r',  'i',  'f',  'f',  0x2E, 0x91, 0xCF,
+                                                      0x11, 0xA5, 0xD6, 0x28, 0xDB, 0x04, 0xC1};
+    const uint64_t audio_bytes = (uint64_t)frames * self->frame_bytes;
+    GByteArray* header = g_byte_array_append(g_byte_array_new(), start, sizeof start);
+    chunk_put_id(header, FAMILY_W64, "wave");
+    put_chunks(self, header, false, frames);
+    chunk_put_id(header, FAMILY_W64, "data");
+    put_number(header, frames < 0 ? INT64_MAX : CHUNK_HEADER_BYTES + audio_bytes, 8, LITTLE_END);
+    store_number(header->data + FILE_SIZE_AT, frames < 0 ? UINT64_MAX : header->len + audio_bytes,
+                 8, LITTLE_END);
+    return g_byte_array_free_to_bytes(header);
+}
+
+static GBytes* riff_header(const WavLayout* self, int64_t frames) {
     const ByteOrder order = family_order(self->metadata->family);
     g_autoptr(GByteArray) chunks = g_byte_array_new();
     put_chunks(self, chunks, false, frames);
@@ -187,4 +208,8 @@ GBytes* wav_header(const WavLayout* self, int64_t frames) {
     put_text(header, "data");
     put_number(header, has_sizes ? audio_bytes : UINT32_MAX, 4, order);
     return g_byte_array_free_to_bytes(header);
+}
+
+GBytes* wav_header(const WavLayout* self, int64_t frames) {
+    return (self->metadata->family == FAMILY_W64 ? w64_header : riff_header)(self, frames);
 }

@@ -1,5 +1,5 @@
-/// WAV and RF64 headers. libsndfile can neither write one to a pipe, nor keep its chunks as they
-/// are, nor turn it into RF64 late; so it converts the samples, and this frames them.
+/// WAV, RF64 and W64 headers. libsndfile can neither write one to a pipe, nor keep its chunks as
+/// they are, nor turn it into RF64 late; so it converts the samples, and this frames them.
 #ifndef TACET_AUDIO_WAV_H
 #define TACET_AUDIO_WAV_H
 
@@ -27,7 +27,7 @@ typedef struct {
     size_t frame_bytes;
     bool is_rf64;
     bool may_grow; ///< The header has room to become RF64.
-    bool promises_length;
+
 } WavLayout;
 
 /// Lays out a file with these chunks. A pipe gets them all before its samples.

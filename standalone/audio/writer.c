@@ -22,20 +22,11 @@ struct AudioWriter {
     uint64_t clipped;
 };
 
-static int bits_to_keep(const AudioFormat* format, const Metadata* metadata) {
-    const WavFormat wav = wav_format(metadata);
-    const unsigned bits = audio_integer_bits(format->type);
-    const bool is_linear = bits == 8 * audio_sample_bytes(format->type);
-    const bool keeps_header =
-        metadata->family != FAMILY_W64 && wav.encoding == (format->type & SF_FORMAT_SUBMASK);
-    return (int)(is_linear && keeps_header ? wav.valid_bits : bits);
-}
-
 AudioWriter* audio_writer_new(Sink* sink, const AudioFormat* format, const Metadata* metadata,
                               GError** error) {
     g_autoptr(AudioWriter) self = g_new0(AudioWriter, 1);
     self->format = *format;
-    self->bits = bits_to_keep(format, metadata);
+    self->bits = (int)audio_integer_bits(format->type);
     self->encoder = envelope_open(&self->envelope, sink, format, metadata, error);
     if (self->encoder == NULL) {
         return NULL;
@@ -44,8 +35,6 @@ AudioWriter* audio_writer_new(Sink* sink, const AudioFormat* format, const Metad
         double level = LOSSY_COMPRESSION;
         sf_command(self->encoder, SFC_SET_COMPRESSION_LEVEL, &level, sizeof level);
     }
-    // Without this, a FLAC file of no frames would have no header either.
-    sf_command(self->encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
     return g_steal_pointer(&self);
 }
 
@@ -161,8 +150,7 @@ bool audio_writer_write_float(AudioWriter* self, const float* frames, size_t cou
 }
 
 bool audio_writer_checkpoint(AudioWriter* self, GError** error) {
-    sf_command(self->encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
-    return envelope_update(&self->envelope, self->frames, error) &&
+    return envelope_update(&self->envelope, self->encoder, self->frames, error) &&
            sink_publish(self->envelope.sink, error);
 }
 

@@ -2,6 +2,8 @@
 
 #include "audio/error.h"
 
+#include <math.h>
+
 enum { STEPS_PER_SECOND = 50 };
 
 bool bank_accepts(const AudioFormat* format, const char* name, GError** error) {
@@ -62,6 +64,16 @@ void bank_hear(Bank* self, const double* frames, size_t count) {
         float* first = self->planes + i * self->step;
         float* planes[TACET_MAX_CHANNELS] = {first, first + self->step};
         tacet_denoiser_extract(self->denoisers[i], (const float* const*)planes, planes, count);
+    }
+}
+
+void bank_round(Bank* self, unsigned bits, size_t count) {
+    const float scale = ldexpf(1.0F, (int)bits - 1);
+    for (size_t channel = 0; channel < self->channels; channel++) {
+        float* plane = self->planes + channel * self->step;
+        for (size_t i = 0; i < count; i++) {
+            plane[i] = rintf(plane[i] * scale) / scale;
+        }
     }
 }
 

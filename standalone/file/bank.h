@@ -31,6 +31,9 @@ void bank_clear(Bank* self);
 /// Runs up to `step` frames through the denoisers, and leaves what they remove in `planes`.
 void bank_hear(Bank* self, const double* frames, size_t count);
 
+/// Rounds `planes` to the steps of an integer sample with so many bits.
+void bank_round(Bank* self, unsigned bits, size_t count);
+
 /// Subtracts `planes` from frames that lag those last heard by the latency.
 void bank_subtract(const Bank* self, const double* delayed, double* out, size_t count);
 

@@ -3,6 +3,7 @@
 #include "audio/error.h"
 #include "audio/sink.h"
 #include "cli/messages.h"
+#include "interrupt.h"
 #include "job.h"
 #include "progress.h"
 #include "report.h"
@@ -92,21 +93,14 @@ static gboolean tick(void* batch) {
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean die(Batch* self, int signal_number) {
+static gboolean on_interrupt(int descriptor, GIOCondition condition, void* batch) {
+    (void)condition;
+    Batch* self = batch;
     sink_abandon_all();
     progress_hide(&self->progress);
     fail("stopped%s", self->request->is_batch ? "; add --resume to carry on" : "");
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
+    interrupt_release(descriptor);
     _exit(EXIT_FAILED);
-}
-
-static gboolean on_interrupt(void* batch) {
-    return die(batch, SIGINT);
-}
-
-static gboolean on_terminate(void* batch) {
-    return die(batch, SIGTERM);
 }
 
 static int longest_first(const void* a, const void* b) {
@@ -116,9 +110,10 @@ static int longest_first(const void* a, const void* b) {
 }
 
 static void run_tasks(Batch* self) {
-    const guint sources[] = {g_unix_signal_add(SIGINT, on_interrupt, self),
-                             g_unix_signal_add(SIGTERM, on_terminate, self),
-                             g_timeout_add(TICK_MILLISECONDS, tick, self)};
+    const int signals = interrupt_hold();
+    const guint sources[] = {
+        g_unix_fd_add_full(G_PRIORITY_HIGH, signals, G_IO_IN, on_interrupt, self, NULL),
+        g_timeout_add(TICK_MILLISECONDS, tick, self)};
     const int threads =
         self->request->dry_run ? 1 : (int)MIN(self->request->jobs, self->tasks->len);
     if (threads > 1) {
@@ -137,6 +132,7 @@ static void run_tasks(Batch* self) {
         g_source_remove(sources[i]);
     }
     progress_hide(&self->progress);
+    interrupt_release(signals);
 }
 
 static void print_summary(const Batch* self) {

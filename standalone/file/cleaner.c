@@ -18,6 +18,7 @@ struct Cleaner {
     bool has_read_all;
     size_t frames_to_drop; ///< What comes out before the first frame does.
     double* cleaned;
+    unsigned bits;
     uint64_t invalid_samples;
 };
 
@@ -133,6 +134,10 @@ Cleaner* cleaner_new(const Request* request, AudioReader* reader, const char* na
     return g_steal_pointer(&self);
 }
 
+void cleaner_keep_to_bits(Cleaner* self, unsigned bits) {
+    self->bits = bits;
+}
+
 static size_t frames_unheard(const Cleaner* self) {
     return self->queue_end - self->queue_start - self->latency;
 }
@@ -148,6 +153,9 @@ bool cleaner_next(Cleaner* self, Block* block) {
             return false;
         }
         bank_hear(&self->bank, queued(self, self->queue_start + self->latency), count);
+        if (self->bits > 0) {
+            bank_round(&self->bank, self->bits, count);
+        }
         bank_subtract(&self->bank, queued(self, self->queue_start), self->cleaned, count);
         const size_t dropped = MIN(count, self->frames_to_drop);
         *block = (Block){.original = queued(self, self->queue_start + dropped),

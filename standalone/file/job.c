@@ -4,6 +4,7 @@
 #include "audio/metadata/carry.h"
 #include "audio/writer.h"
 #include "cleaner.h"
+#include "interrupt.h"
 #include "picture.h"
 #include "plot/gnuplot.h"
 #include "target.h"
@@ -103,7 +104,7 @@ static void carry_metadata(Job* self) {
             task_warn(task, "not carried over to %s: %s", audio_container_name(type), names);
         }
     }
-    if (self->request->encoding == 0 && target_is_coarser(task->source.type, task->output_type)) {
+    if (self->request->encoding == 0 && target_is_coarser(&task->source, task->output_type)) {
         task_warn(task, "%s cannot hold %s samples, so they become %s",
                   audio_container_name(task->output_type), audio_encoding_name(task->source.type),
                   audio_encoding_name(task->output_type));
@@ -116,7 +117,8 @@ static bool open_sink(Job* self, Product product) {
     if (self->request->is_batch && g_mkdir_with_parents(folder, 0777) != 0) {
         return audio_fail_errno(self->error, folder, errno);
     }
-    self->sinks[product] = (product == PRODUCT_PLOT ? gnuplot_open : sink_open)(path, self->task->exists[product], self->error);
+    self->sinks[product] = (product == PRODUCT_PLOT ? gnuplot_open : sink_open)(
+        path, self->task->exists[product], self->error);
     if (self->sinks[product] == NULL) {
         return false;
     }
@@ -161,6 +163,9 @@ static bool clean(Job* self) {
     if (self->cleaner == NULL) {
         return false;
     }
+    if (((task->output_type ^ task->source.type) & SF_FORMAT_SUBMASK) == 0) {
+        cleaner_keep_to_bits(self->cleaner, task->source.valid_bits);
+    }
     self->spectrogram = task->paths[PRODUCT_PLOT] != NULL ? spectrogram_new(&task->source) : NULL;
     task->source.frames = 0;
     for (Block block; cleaner_next(self->cleaner, &block);) {
@@ -168,14 +173,15 @@ static bool clean(Job* self) {
             return false;
         }
         if (self->spectrogram != NULL) {
- spectrogram_add(self->spectrogram, &block);
-}
+            spectrogram_add(self->spectrogram, &block);
+        }
         tally_add(&task->tally, &block.meters);
         task->source.frames += (int64_t)block.frames;
         atomic_store_explicit(&task->progress, (float)audio_reader_progress(self->reader),
                               memory_order_relaxed);
     }
-    return audio_reader_check(self->reader, self->error);
+    return audio_reader_check(self->reader, self->error) &&
+           (!interrupt_is_held() || audio_fail(self->error, task_name(task), "stopped"));
 }
 
 static bool finish_outputs(Job* self) {
@@ -185,7 +191,8 @@ static bool finish_outputs(Job* self) {
         }
     }
     if (*self->error == NULL && self->spectrogram != NULL) {
-        picture_draw(self->sinks[PRODUCT_PLOT], self->spectrogram, task_name(self->task), self->error);
+        picture_draw(self->sinks[PRODUCT_PLOT], self->spectrogram, task_name(self->task),
+                     self->error);
     }
     return *self->error == NULL;
 }

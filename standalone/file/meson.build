@@ -5,6 +5,7 @@ standalone_sources += files(
   'cleaner.c',
   'command.c',
   'digest.c',
+  'interrupt.c',
   'job.c',
   'journal.c',
   'picture.c',

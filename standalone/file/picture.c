@@ -26,12 +26,12 @@ static const char panels[] =
     "}\n"
     "set tmargin at screen 0.23; set bmargin at screen 0.07\n"
     "unset label 1; set format x '%g'; set xlabel 'Time ('.unit.')' offset 0,0.4\n"
-    "set yrange [*<-10:30<*]; set ytics 10; set grid ytics lc '#cccccc'\n"
+    "set yrange [-22:62]; set ytics 20; set grid ytics lc '#cccccc'\n"
     "set ylabel 'SNR (dB)' textcolor '#1f6fb5'\n"
     "set y2range [0:105]; set y2tics 25 out; set y2label 'Connections (%)' textcolor '#c85a14'\n"
-    "plot " GNUPLOT_DATA " binary skip=8 * columns * rows array=columns dx=step "
+    "plot " GNUPLOT_DATA " binary skip=8 * columns * rows array=(columns) dx=step "
     "with lines lw 1.5 lc '#1f6fb5', " GNUPLOT_DATA " binary skip=8 * columns * rows + 4 * columns "
-    "array=columns dx=step axes x1y2 with lines lw 1.5 lc '#c85a14'\n"
+    "array=(columns) dx=step axes x1y2 with lines lw 1.5 lc '#c85a14'\n"
     "unset multiplot\n";
 
 static float mean(const Column* column, float sum) {

@@ -9,7 +9,8 @@
 enum { SPECTROGRAM_ROWS = 256, SPECTROGRAM_MAX_COLUMNS = 1600 };
 enum { SIDE_BEFORE, SIDE_AFTER, SIDE_COUNT };
 
-/// Sums over the spectra of one stretch of time. A row's height is the square root of its frequency.
+/// Sums over the spectra of one stretch of time. A row's height is the square root of its
+/// frequency.
 typedef struct {
     float power[SIDE_COUNT][SPECTROGRAM_ROWS]; ///< A full-scale sine gives 1.
     float snr_db;

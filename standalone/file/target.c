@@ -117,6 +117,7 @@ int target_type(const Request* request, Task* task, Product product) {
     return type;
 }
 
-bool target_is_coarser(int source_type, int target_type) {
-    return !audio_is_lossy(target_type) && precision(target_type) < precision(source_type);
+bool target_is_coarser(const AudioFormat* source, int type) {
+    const unsigned needed = source->valid_bits > 0 ? source->valid_bits : precision(source->type);
+    return !audio_is_lossy(type) && precision(type) < needed;
 }

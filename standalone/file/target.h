@@ -11,7 +11,7 @@ const char* target_extension(const Request* request, const Task* task);
 /// Returns 0, and sets the task's error, if there is none.
 int target_type(const Request* request, Task* task, Product product);
 
-/// Tells whether samples of one type lose precision in another that is not lossy by design.
-bool target_is_coarser(int source_type, int target_type);
+/// Tells whether samples lose precision in a type that is not lossy by design.
+bool target_is_coarser(const AudioFormat* source, int type);
 
 #endif

@@ -21,10 +21,6 @@ static bool is_among(const Chunk* chunk, const char* const* ids) {
     return *ids != NULL;
 }
 
-static bool is_riff(Family family) {
-    return family == FAMILY_RIFF || family == FAMILY_RIFX || family == FAMILY_W64;
-}
-
 static bool is_id3(const Chunk* chunk) {
     return chunk_is(chunk, CHUNK_ID3) || chunk_is(chunk, "id3 ");
 }
@@ -45,7 +41,7 @@ static bool import(Tags* tags, const Chunk* chunk, const Metadata* source) {
     if (is_id3(chunk) || chunk_is(chunk, CHUNK_ID3_V1)) {
         return id3_import(tags, chunk);
     }
-    if (is_riff(source->family)) {
+    if (family_is_wav(source->family)) {
         return riff_import(tags, chunk, source);
     }
     if (source->family == FAMILY_AIFF || source->family == FAMILY_CAF) {
@@ -55,7 +51,7 @@ static bool import(Tags* tags, const Chunk* chunk, const Metadata* source) {
 }
 
 static void lose_chunk(Tags* tags, const Chunk* chunk, Family family) {
-    const bool has_codes = is_riff(family) || family == FAMILY_AIFF || family == FAMILY_CAF;
+    const bool has_codes = family_is_wav(family) || family == FAMILY_AIFF || family == FAMILY_CAF;
     g_autofree char* id = g_strescape(chunk->id, NULL);
     tags_lose(tags, has_codes ? "the %.4s chunk" : "the %s", id);
 }
@@ -64,6 +60,7 @@ static void export(Tags* tags, Metadata* target) {
     switch (target->family) {
     case FAMILY_RIFF:
     case FAMILY_RIFX:
+    case FAMILY_W64:
         riff_export(tags, target);
         break;
     case FAMILY_AIFF:
@@ -86,7 +83,7 @@ Metadata* metadata_carry(const Metadata* source, unsigned channels, Family targe
                          GPtrArray* lost) {
     Metadata* result = metadata_new(target);
     Tags tags = tags_make(channels, target, lost);
-    if (is_riff(source->family)) {
+    if (family_is_wav(source->family)) {
         tags.channel_mask = riff_channel_mask(source);
     } else if (source->family == FAMILY_FLAC || source->family == FAMILY_OGG) {
         tags.channel_mask = xiph_usual_mask(channels);

@@ -80,6 +80,10 @@ Family family_of_type(int type) {
     }
 }
 
+bool family_is_wav(Family family) {
+    return family == FAMILY_RIFF || family == FAMILY_RIFX || family == FAMILY_W64;
+}
+
 ByteOrder family_order(Family family) {
     return family == FAMILY_RIFF || family == FAMILY_W64 ? LITTLE_END : BIG_END;
 }

@@ -72,6 +72,9 @@ bool chunk_is(const Chunk* chunk, const char* id);
 /// Returns the family of a libsndfile type.
 Family family_of_type(int type);
 
+/// Tells whether the family is WAV in any of its forms.
+bool family_is_wav(Family family);
+
 ByteOrder family_order(Family family);
 
 #endif

@@ -192,6 +192,9 @@ static void export_cues(Tags* tags, Metadata* target) {
 void riff_export(Tags* tags, Metadata* target) {
     target->channel_mask = tags->channel_mask;
     tags->channel_mask = 0;
+    if (target->family == FAMILY_W64) {
+        return;
+    }
     export_info(tags, target);
     if (tags->markers->len > 0) {
         export_cues(tags, target);

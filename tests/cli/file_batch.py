@@ -1,0 +1,150 @@
+"""Many files at once: the tree, the report and resuming."""
+
+import os
+import pty
+import subprocess
+import time
+import unittest
+
+from file_support import (
+    MONO,
+    RATE,
+    TACET,
+    FileTest,
+    Format,
+    add,
+    noise,
+    read,
+    report,
+    speech,
+    tree,
+    write,
+)
+
+JOURNAL = ".tacet-finished"
+NAMES = ["1970/side a.wav", "1971/deep/er.wav", "1971/side a.wav", "top.wav"]
+
+
+class Batch(FileTest):
+    def setUp(self):
+        super().setUp()
+        for i, name in enumerate(NAMES):
+            form = Format(rate=[8000, 22050, 44100, 48000][i], channels=1 + i % 2)
+            samples = noise(form.rate * form.channels, 0.01 * (i + 1), seed=i)
+            write(f"tapes/{name}", form.wav(samples, [(b"name", name.encode())]))
+
+    def statuses(self, *words, **expected):
+        write("report.jsonl", b"")
+        self.tacet("tapes", "-o", "out", "--report", "report.jsonl", *words, **expected)
+        return [report()[f"tapes/{name}"]["status"] for name in NAMES]
+
+    def test_each_result_is_that_of_the_file_alone(self):
+        for words in ([], ["--learn", "0:0.8"], ["--fault-rate", "0.01", "--seed", "5"]):
+            for jobs in ("1", "3"):
+                self.tacet("tapes", "-o", f"out{jobs}", "-fj", jobs, *words, says="4 cleaned")
+            for name in NAMES:
+                self.tacet("--force", f"tapes/{name}", "alone.wav", *words)
+                self.assertTrue(read("alone.wav") == read(f"out1/{name}") == read(f"out3/{name}"))
+
+    def test_the_tree_is_mirrored(self):
+        self.tacet("tapes/", "-o", "out", "--residual", "removed")
+        self.assertEqual((tree("out"), tree("removed")), ([JOURNAL, *NAMES], NAMES))
+        self.tacet("tapes/1970", "tapes/1971/", "tapes/top.wav", "-o", "several/new")
+        self.assertEqual(tree("several/new"), tree("out"))
+
+    def test_an_output_folder_among_the_inputs_is_not_cleaned_again(self):
+        for _ in range(2):
+            self.tacet("tapes", "-o", "tapes/out", "--force", says="^4 files")
+
+    def test_bad_files_are_named_and_the_rest_go_on(self):
+        write("tapes/empty.wav", b"")
+        write("tapes/cut.wav", MONO.wav(noise(RATE))[:-1000])
+        write("tapes/phone.m4a", b"....ftypM4A ")
+        write("tapes/notes.txt", b"not sound")
+        write("tapes/._top.wav", b"resource fork")
+        os.symlink("nowhere.wav", "tapes/link.wav")
+        os.symlink("..", "tapes/1970/loop")
+        self.assertEqual(self.statuses(status=1), ["cleaned"] * 4)
+        self.assertIn("Passing over 1 file ", self.said)
+        self.assertIn("8 files: 4 cleaned, 1 truncated, 3 failed.", self.said)
+        for name, status, cause in (
+            ("tapes/empty.wav", "failed", "it is empty"),
+            ("tapes/cut.wav", "truncated", "truncated"),
+            ("tapes/phone.m4a", "failed", "cannot read .m4a"),
+            ("tapes/link.wav", "failed", "No such file"),
+        ):
+            self.assertIn(f"{name}: {cause}", self.said)
+            self.assertIn(cause, report()[name]["error"])
+            self.assertEqual(report()[name]["status"], status)
+        self.assertEqual(tree("out"), sorted([JOURNAL, "cut.wav", *NAMES]))
+        self.tacet("tapes", "-o", "out", "--resume", status=1, says="1 truncated, 4 skipped")
+
+    def test_a_dry_run_writes_nothing(self):
+        write("tapes/bad.wav", b"x")
+        before = tree()
+        listed = self.tacet("tapes", "-o", "out", "-n", "--report", "r", status=1, says="bad.wav")
+        line = b"tapes/top.wav (wav pcm16, 48000 Hz, 2 ch, 1.0 s) -> out/top.wav (wav pcm16)"
+        self.assertEqual(listed.splitlines()[3:], [line])
+        self.assertEqual(tree(), before)
+        self.assertFalse(os.path.exists("out"))
+
+    def test_resume_skips_only_what_is_finished_from_the_same_input_and_settings(self):
+        self.statuses()
+        self.assertEqual(self.statuses(status=1, says="--force"), ["failed"] * 4)
+        self.assertEqual(self.statuses("--resume"), ["skipped"] * 4)
+        os.remove(f"out/{NAMES[0]}")
+        for name in (f"tapes/{NAMES[1]}", f"out/{NAMES[2]}"):
+            times = os.stat(name)
+            write(name, read(name)[:-2] + b"\x55\x55")
+            os.utime(name, ns=(times.st_atime_ns, times.st_mtime_ns))
+        self.assertEqual(
+            self.statuses("--resume", status=1), ["cleaned", "failed", "failed", "skipped"]
+        )
+        self.assertEqual(
+            self.statuses("--resume", "--force"), ["skipped", "cleaned", "cleaned", "skipped"]
+        )
+        for change in ("--reduction=8", "--stream", "--learn=0:1", "--encoding=float"):
+            self.assertEqual(self.statuses("--resume", change, status=1), ["failed"] * 4)
+        self.assertEqual(self.statuses("--resume", "--residual", "removed"), ["cleaned"] * 4)
+
+    def test_resume_survives_half_a_line_in_the_journal(self):
+        write(f"out/{JOURNAL}", b"v1:0123")
+        self.statuses()
+        self.assertEqual(self.statuses("--resume"), ["skipped"] * 4)
+
+    def test_the_report_tells_settings_and_measurements(self):
+        clean = speech() * 2
+        for name, level in (("quiet.wav", 0.002), ("loud.wav", 0.05)):
+            write(name, MONO.wav(add(clean, noise(len(clean), level))))
+            self.tacet(name, "-f", "out.wav", "--reduction", "12", "--report", "report.jsonl")
+        quiet, loud = report()["quiet.wav"], report()["loud.wav"]
+        self.assertEqual((loud["settings"]["reduction"], loud["settings"]["model"]), (12, "voice"))
+        self.assertEqual((loud["rate"], loud["frames"], loud["error"]), (RATE, len(clean), None))
+        self.assertGreater(quiet["snr"], loud["snr"] + 10)
+        self.assertNotEqual(loud["input"]["xxh128"], loud["output"]["xxh128"])
+
+    def test_a_terminal_shows_progress(self):
+        terminal, its_other_end = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        source = MONO.wav(bytes(20 * RATE))
+        words = [TACET, "file", "-", "out.wav"]
+        with subprocess.Popen(words, stdin=subprocess.PIPE, stderr=its_other_end) as child:
+            os.close(its_other_end)
+            child.stdin.write(source[: len(source) // 2])
+            child.stdin.flush()
+            shown, deadline = b"", time.monotonic() + 60
+            while b" left" not in shown and time.monotonic() < deadline:
+                shown += os.read(terminal, 1000)
+        self.assertRegex(shown, rb"\[#+-+\] \d+%, \d+:\d\d left")
+
+    def test_wrong_usage_is_explained(self):
+        self.tacet("tapes", "out", status=2, says="-o DIR")
+        self.tacet("a.wav", "b.wav", "c.wav", status=2, says="-o DIR")
+        self.tacet("tapes/top.wav", "-o", "clean.wav", status=2, says="must be a folder")
+        self.tacet("-", "-o", "out", status=2, says="standard input")
+        os.mkdir("nothing")
+        self.tacet("nothing", "-o", "out", status=1, says="no sound files")
+
+
+if __name__ == "__main__":
+    unittest.main()

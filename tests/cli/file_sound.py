@@ -1,0 +1,145 @@
+"""What `tacet file` does to the sound."""
+
+import math
+import os
+import struct
+import unittest
+
+from file_support import (
+    FLOAT,
+    MONO,
+    MONO_FLOAT,
+    RATE,
+    TACET,
+    FileTest,
+    Format,
+    add,
+    error_db,
+    level_db,
+    noise,
+    read,
+    report,
+    samples_of,
+    speech,
+    tool,
+    write,
+)
+
+QUARTER = RATE // 4
+
+
+def noisy_speech():
+    clean = [0.0] * RATE + speech() + [0.0] * QUARTER
+    return clean, add(clean, noise(len(clean)))
+
+
+class Sound(FileTest):
+    def test_speech_is_cleaned_and_not_shifted(self):
+        clean, noisy = noisy_speech()
+        for words in ([], ["--stream"]):
+            out = samples_of(self.clean(MONO.wav(noisy), *words))
+            self.assertLess(error_db(out, clean), error_db(noisy, clean) - 3)
+            for shifted in ([*out[1:], 0.0], [0.0, *out[:-1]]):
+                self.assertLess(error_db(out, clean), error_db(shifted, clean))
+
+    def test_noise_is_reduced_from_the_first_sample(self):
+        out = samples_of(self.clean(MONO_FLOAT.wav(noise(3 * RATE))))
+        steady = level_db(out[2 * RATE :])
+        self.assertLess(steady, level_db(noise(RATE)) - 15)
+        self.assertLess(level_db(out[:QUARTER]), steady + 3)
+        self.assertLess(level_db(out[: RATE // 50]), steady + 3)
+
+    def test_a_file_that_opens_mid_word_keeps_the_word(self):
+        clean = speech()[round(0.15 * RATE) :]
+        out = samples_of(self.clean(MONO_FLOAT.wav(add(clean, noise(len(clean), 0.01)))))
+        opening = RATE // 20
+        self.assertGreater(level_db(clean[:opening]), -25)
+        self.assertLess(error_db(out[:opening], clean[:opening]), -10)
+
+    def test_stream_does_not_look_ahead(self):
+        _, noisy = noisy_speech()
+        whole = samples_of(self.clean(MONO_FLOAT.wav(noisy), "--stream"))
+        part = samples_of(self.clean(MONO_FLOAT.wav(noisy[:QUARTER]), "--stream"))
+        self.assertEqual(part[: -RATE // 100], whole[: QUARTER - RATE // 100])
+
+    def test_output_and_residual_add_up_to_the_input(self):
+        _, noisy = noisy_speech()
+        source = Format(bits=64, tag=FLOAT).wav(noisy)
+        out = samples_of(self.clean(source, "--residual", "removed.wav"))
+        removed = samples_of(read("removed.wav"))
+        self.assertGreater(level_db(removed), -40)
+        self.assertLess(error_db(add(out, removed), noisy), -250)
+        self.assertEqual(self.clean(source, "--listen"), read("removed.wav"))
+
+    def test_samples_are_rounded_to_the_nearest(self):
+        source = MONO.wav(noisy_speech()[1])
+        exact = samples_of(self.clean(source, "--encoding", "double"))
+        for encoding, scale in (("pcm16", 1 << 15), ("pcm24", 1 << 23), ("pcm32", 1 << 31)):
+            rounded = samples_of(self.clean(source, "--encoding", encoding))
+            self.assertTrue(rounded == [round(x * scale) / scale for x in exact], encoding)
+
+    def test_overs_are_clipped_and_counted(self):
+        write("in.wav", MONO_FLOAT.wav([1.2, -1.2, 1.0, -1.0, 0.5, 1e30]))
+        words = ("--encoding", "pcm16", "--report", "report.jsonl")
+        out = self.copy("in.wav", "out.wav", *words, says="clipped: 4")
+        top = 32767 / 32768
+        self.assertEqual(samples_of(out), [top, -1.0, top, -1.0, 0.5, top])
+        self.assertEqual(report()["in.wav"]["clipped"], 4)
+        self.assertEqual(self.copy("in.wav", "out.wav"), read("in.wav"))
+
+    def test_nan_and_infinity_are_silence(self):
+        samples = noise(RATE)
+        samples[100:103] = [0.0] * 3
+        wanted = self.clean(MONO_FLOAT.wav(samples))
+        samples[100:103] = [math.nan, math.inf, -math.inf]
+        self.assertEqual(self.clean(MONO_FLOAT.wav(samples), says="NaN or infinite: 3"), wanted)
+
+    def test_padding_bits_stay_clear(self):
+        data = struct.pack(f"<{RATE}i", *(round(x * 2**19) << 12 for x in noise(RATE)))
+        out = samples_of(self.clean(Format(bits=32, mask=4, valid_bits=20).wav(data)))
+        self.assertLess(level_db(out), -45)
+        self.assertTrue(all((x * 2**19).is_integer() for x in out))
+
+    def test_three_or_more_channels_are_cleaned_each_alone(self):
+        channels = [noise(RATE // 2, 0.01 * (i + 1), seed=i) for i in range(3)]
+        frames = [sample for frame in zip(*channels, strict=True) for sample in frame]
+        out = samples_of(self.clean(Format(channels=3).wav(frames)))
+        for i, channel in enumerate(channels):
+            self.assertTrue(out[i::3] == samples_of(self.clean(MONO.wav(channel))))
+
+    def test_learning_from_a_stretch_is_like_a_profile_of_it(self):
+        hum = [0.03 * math.sin(i * 0.05) for i in range(2 * RATE)]
+        stretch = add(noise(RATE), hum[RATE:])
+        source = MONO_FLOAT.wav(noise(RATE, 0.001) + stretch)
+        write("stretch.wav", MONO_FLOAT.wav(stretch))
+        tool(TACET, "learn", "stretch.wav", "noise.profile")
+        from_profile = samples_of(self.clean(source, "--profile", "noise.profile"))
+        unaided = samples_of(self.clean(source))
+        learned = self.clean(source, "--learn", "1:2")
+        self.assertLess(
+            error_db(samples_of(learned), from_profile), error_db(unaided, from_profile) - 20
+        )
+        self.assertEqual(self.tacet("--learn", "1:2", "-", "-", stdin=source), learned)
+
+    def test_a_stretch_with_nothing_to_learn_is_refused(self):
+        write("in.wav", MONO.wav([0.0] * RATE + noise(RATE)))
+        for stretch in ("0:0.9", "5:9"):
+            self.tacet("--learn", stretch, "in.wav", "out.wav", status=1, says="too little sound")
+        for stretch in ("2", "2:1", "0:0.1", "a:b", "-1:2", "0:nan", "0:1:2"):
+            self.tacet(f"--learn={stretch}", "in.wav", "out.wav", status=2, says="START:END")
+        self.assertFalse(os.path.exists("out.wav"))
+
+    def test_plot_is_drawn_for_any_length_and_name(self):
+        name = 'it\'s `touch x` "@1".wav'
+        pictures = set()
+        for frames in (0, 100, 5 * 8000):
+            write(name, Format(rate=8000).wav(noise(frames)))
+            self.tacet("--force", name, "out.wav", "--plot", "plot.png", says="^$")
+            self.assertEqual(read("plot.png")[:4], b"\x89PNG")
+            pictures.add(read("plot.png"))
+        self.assertGreater(len(pictures), 1)
+        self.assertFalse(os.path.exists("x"))
+
+
+if __name__ == "__main__":
+    unittest.main()
