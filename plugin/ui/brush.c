@@ -107,7 +107,7 @@ double text_width(cairo_t* cr, Lettering font, const char* text) {
 static void move_to_start(cairo_t* cr, double x, double y, Lettering font, double width) {
     const double cap_height = 0.73 * font.size;
     use_ink(cr, font.ink, 1);
-    cairo_move_to(cr, round(x - width * font.align / 2), round(y + cap_height / 2));
+    cairo_move_to(cr, round(x - width * (double)font.align / 2), round(y + cap_height / 2));
 }
 
 double draw_text(cairo_t* cr, double x, double y, Lettering font, const char* text) {

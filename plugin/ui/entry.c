@@ -124,7 +124,7 @@ static void cleanup(LV2UI_Handle handle) {
 }
 
 static void read_number(Ui* self, Port port, float value) {
-    if (port.role == PORT_CONTROL && !pointer_holds(&self->pointer, port.id)) {
+    if (port.role == PORT_CONTROL) {
         panel_set_control(&self->panel, port.id, value);
     } else if (port.role == PORT_METER) {
         panel_set_meter(&self->panel, port.id, value);

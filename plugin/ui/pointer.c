@@ -105,7 +105,3 @@ void pointer_leave(Pointer* self) {
         panel_hover(self->panel, NULL);
     }
 }
-
-bool pointer_holds(const Pointer* self, TacetControl control) {
-    return self->dragged && self->dragged->id == (unsigned)control;
-}

@@ -30,7 +30,4 @@ void pointer_release(Pointer* self);
 void pointer_scroll(Pointer* self, PointerEvent event, int direction);
 void pointer_leave(Pointer* self);
 
-/// Tells whether the user is holding this control, in which case the host's echo is out of date.
-bool pointer_holds(const Pointer* self, TacetControl control);
-
 #endif

@@ -1,6 +1,9 @@
 """jalv embeds the window, and what the mouse does there reaches the running plugin."""
 
+import random
 import re
+import wave
+from array import array
 
 from studio import Studio, open_studio, wait_for
 
@@ -20,11 +23,9 @@ with open_studio() as studio:
     server = studio.env["JACK_DEFAULT_SERVER"]
     studio.start("jack.log", "jackd", "-r", "-S", "-n", server, "-d", "dummy", "-p", 2048)
     studio.run("jack_wait", "--wait", "--timeout", 120)
-    jalv = studio.start(
-        "jalv.log",
-        *["stdbuf", "-oL", "jalv.gtk3", "--print-controls", "--jack-name", "tacet"],
-        *["--control", "model=2", "urn:tacet:mono"],
-    )
+    options = ["--print-controls", "--jack-name", "tacet"]
+    jalv = studio.start("jalv.log", "stdbuf", "-oL", "jalv.gtk3", *options, "urn:tacet:mono")
+    wait_for("the plugin to run", lambda: meter(studio, "latency") > 0)
     window = studio.find_window("^Tacet panel$")
     tree = studio.run("xwininfo", "-tree", "-id", studio.find_window("Tacet Noise Reducer Mono"))
     assert re.search(r'"Tacet panel".* 880x540', tree), tree
@@ -32,14 +33,11 @@ with open_studio() as studio:
     def mouse(place: tuple[int, int], actions: str) -> None:
         studio.run("xdotool", "mousemove", "--window", window, *place, *actions.split())
 
-    # A steady tone is noise to the music model, so the attenuation follows the Reduction port.
-    studio.start("tone.log", "jack_simple_client", "tone")
-    wait_for("the tone", lambda: "tone:output1" in studio.run("jack_lsp"))
-    connect = ["jack_connect", "tone:output1", "tacet:in"]
-    wait_for(
-        "a connection",
-        lambda: "  tacet:in" in studio.run(*connect, check=False) + studio.run("jack_lsp", "-c"),
-    )
+    # On noise alone, the attenuation follows the Reduction port.
+    with wave.open(str(studio.folder / "noise.wav"), "wb") as noise:
+        noise.setparams((1, 2, 48000, 0, "NONE", ""))
+        noise.writeframes(array("h", random.Random(1).choices(range(-500, 500), k=240000)))
+    studio.start("play.log", "sndfile-jackplay", "--loop=0", "--autoconnect=tacet:in", "noise.wav")
     wait_for("reduction", lambda: meter(studio, "attenuation") > 6)
     mouse(REDUCTION, "mousedown 1 mousemove_relative 0 40 mousemove_relative 0 160 mouseup 1")
     wait_for("the drag to 0 dB", lambda: meter(studio, "attenuation") < 0.1)

@@ -63,11 +63,12 @@ static void time_small_blocks(unsigned channels, TacetModelKind model, float fau
 }
 
 /// Each instance has its own stretch of the audio, and they take turns, as tracks do.
-static void time_crowd(size_t block) {
+static void time_crowd(size_t block, bool pruned) {
     enum { LENGTH = 11 * RATE, STAGGER = (FRAMES - LENGTH) / CROWD };
     Slot* slots[CROWD];
     for (size_t slot = 0; slot < CROWD; ++slot) {
         slots[slot] = slot_new(1, RATE);
+        *slot_port(slots[slot], "economy") *= pruned ? 1.0F : 0.0F;
     }
     const double began = seconds_on(CLOCK_THREAD_CPUTIME_ID);
     size_t done = 0;
@@ -77,7 +78,8 @@ static void time_crowd(size_t block) {
         }
     }
     const double spent = seconds_on(CLOCK_THREAD_CPUTIME_ID) - began;
-    printf("  blocks of %-4zu %5.1f %%\n", block, 100 * spent * RATE / (double)done);
+    printf("  blocks of %-4zu %5.1f %%%s\n", block, 100 * spent * RATE / (double)done,
+           pruned ? "" : " with economy 0");
     for (size_t slot = 0; slot < CROWD; ++slot) {
         slot_free(slots[slot]);
     }
@@ -101,9 +103,10 @@ int main(void) {
     }
     time_small_blocks(1, TACET_MODEL_VOICE, 0.01F);
     printf("\n%d mono instances, as a share of one core:\n", CROWD);
-    time_crowd(64);
-    time_crowd(256);
-    time_crowd(1024);
+    time_crowd(64, true);
+    time_crowd(256, true);
+    time_crowd(1024, true);
+    time_crowd(256, false);
     host_close(NULL);
     free(speech);
     for (unsigned channel = 0; channel < 2; ++channel) {

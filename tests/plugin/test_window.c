@@ -216,7 +216,7 @@ static void do_anything(Desk* desk, unsigned short* random) {
         break;
     case 4:
         for (size_t point = 0; point < 8; ++point) {
-            curve[point] = any_float(random) * (point < 4 ? 100 : 1);
+            curve[point] = any_float(random) * (point < 4 ? 100.0F : 1.0F);
         }
         panel_set_curve(&desk->panel, id % CURVE_COUNT, curve, id % 5);
         break;
