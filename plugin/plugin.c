@@ -26,6 +26,8 @@ typedef struct {
     TacetDenoiser* denoiser;
     Buffers buffers;
     TacetControls seen; ///< What the control ports last held.
+    float readings[TACET_METER_COUNT];
+    size_t reading_frames; ///< Until the meters are next read.
     Learner learner;
     Notifier notifier;
     StateUrids urids; ///< All 0 if the host maps no URIs, and then it has no state either.
@@ -92,6 +94,7 @@ static void activate(LV2_Handle handle) TACET_REALTIME {
     Plugin* self = handle;
     tacet_denoiser_reset(self->denoiser);
     learner_activate(&self->learner);
+    self->reading_frames = 0;
 }
 
 static void read_controls(Plugin* self) {
@@ -106,10 +109,22 @@ static void read_controls(Plugin* self) {
     }
 }
 
+// The meters move once a hop at most, and reading them would be much of a small block's work.
+static void read_meters(Plugin* self, size_t frames) {
+    if (frames < self->reading_frames) {
+        self->reading_frames -= frames;
+        return;
+    }
+    for (TacetMeter meter = 0; meter < TACET_METER_COUNT; ++meter) {
+        self->readings[meter] = tacet_denoiser_meter(self->denoiser, meter);
+    }
+    self->reading_frames = tacet_denoiser_latency(self->denoiser);
+}
+
 static void write_meters(const Plugin* self) {
     for (TacetMeter meter = 0; meter < TACET_METER_COUNT; ++meter) {
         if (self->buffers.meters[meter]) {
-            *self->buffers.meters[meter] = tacet_denoiser_meter(self->denoiser, meter);
+            *self->buffers.meters[meter] = self->readings[meter];
         }
     }
     if (self->buffers.profile) {
@@ -124,6 +139,7 @@ static void run(LV2_Handle handle, uint32_t frames) TACET_REALTIME {
     if (frames > 0) {
         tacet_denoiser_process(self->denoiser, self->buffers.in, self->buffers.out, frames);
     }
+    read_meters(self, frames);
     write_meters(self);
     notifier_run(&self->notifier, self->buffers.notify, &self->learner, frames);
 }

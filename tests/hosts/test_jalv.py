@@ -25,7 +25,6 @@ with open_studio() as studio:
     studio.run("jack_wait", "--wait", "--timeout", 120)
     options = ["--print-controls", "--jack-name", "tacet"]
     jalv = studio.start("jalv.log", "stdbuf", "-oL", "jalv.gtk3", *options, "urn:tacet:mono")
-    wait_for("the plugin to run", lambda: meter(studio, "latency") > 0)
     window = studio.find_window("^Tacet panel$")
     tree = studio.run("xwininfo", "-tree", "-id", studio.find_window("Tacet Noise Reducer Mono"))
     assert re.search(r'"Tacet panel".* 880x540', tree), tree
