@@ -1,4 +1,4 @@
-"""Times `tacet file` beside FFmpeg's afftdn and SoX's noisered, whole process against whole process.
+"""Times the whole process of `tacet file` beside FFmpeg's afftdn and SoX's noisered.
 
 Usage: file_bench.py [short] [long] [jobs] [memory]; with none, all four. Files go in TMPDIR, which
 needs 5 GB for `memory`.
