@@ -68,8 +68,9 @@ static void add_panel(GString* script, const Panel* panel) {
 bool panels_draw(Sink* file, const Panel* panels, unsigned count, GError** error) {
     const unsigned rows = (count + MAX_COLUMNS - 1) / MAX_COLUMNS;
     const unsigned columns = (count + rows - 1) / rows;
-    g_autoptr(GString) script = g_string_new("set grid\nset key samplen 2\n"
-                                             "set linetype 5 linecolor '#d55e00'\n");
+    g_autoptr(GString) script =
+        g_string_new("set grid\nset key samplen 2 opaque\nset format xy '%g'\n"
+                     "set linetype 5 linecolor '#d55e00'\n");
     g_string_append_printf(script, "set multiplot layout %u,%u\n", rows, columns);
     for (unsigned index = 0; index < count; ++index) {
         add_panel(script, &panels[index]);

@@ -54,15 +54,15 @@ static bool fill(float* out, size_t frames, Words paths, GRand* random, GError**
 
 Material* material_load(Words speech, Words noise, double seconds, uint64_t seed, GError** error) {
     const size_t frames = (size_t)(seconds * MATERIAL_RATE);
-    g_autoptr(Material) self = g_new(Material, 1);
+    Material* self = g_new(Material, 1);
     *self = (Material){frames, g_new0(float, frames), g_new0(float, frames), g_new0(float, frames)};
     const guint32 halves[] = {(guint32)seed, (guint32)(seed >> 32U)};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(halves, G_N_ELEMENTS(halves));
     if (!fill(self->speech, frames, speech, random, error) ||
         !fill(self->noise, frames, noise, random, error)) {
-        return NULL;
+        g_clear_pointer(&self, material_free);
     }
-    return g_steal_pointer(&self);
+    return self;
 }
 
 TrialAudio material_mix(Material* self, double snr_db) {

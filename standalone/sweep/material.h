@@ -26,6 +26,4 @@ TrialAudio material_mix(Material* self, double snr_db);
 /// NULL is allowed.
 void material_free(Material* self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Material, material_free)
-
 #endif

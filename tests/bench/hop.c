@@ -75,8 +75,8 @@ static void two_transforms(void* context) {
     fftwf_execute(fft->plan);
 }
 
-static bool connect(void* context, unsigned stage, unsigned layer, const TacetActivity* inputs,
-                    TacetActivity* sums) {
+static bool run_layer(void* context, unsigned stage, unsigned layer, const TacetActivity* inputs,
+                      TacetActivity* sums) {
     const Network* network = context;
     const TacetRanking* ranking = &network->bench->denoiser->models[0]->rankings[stage][layer];
     network->kernel->run(&network->layers[layer], &ranking->kept[network->level], inputs, sums);
@@ -86,14 +86,14 @@ static bool connect(void* context, unsigned stage, unsigned layer, const TacetAc
 static void multiply_adds(void* context) {
     TacetPass* pass = &((Network*)context)->bench->denoiser->pass;
     for (unsigned layer = 0; layer < TACET_LAYERS; ++layer) {
-        connect(context, 0, layer, &pass->features, &pass->outputs);
+        run_layer(context, 0, layer, &pass->features, &pass->outputs);
     }
 }
 
 static void bare_network(void* context) {
     TacetDenoiser* self = ((Network*)context)->bench->denoiser;
     const TacetConnect guarded = self->pass.connect;
-    self->pass.connect = connect;
+    self->pass.connect = run_layer;
     self->pass.weights = context;
     forward(self, &self->pass);
     self->pass.connect = guarded;

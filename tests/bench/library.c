@@ -19,9 +19,9 @@ typedef struct {
     const char* name;
     const char* settings; ///< Pairs such as "model deep economy 0".
     TacetCpu cpu;
+    bool stereo;
     size_t rate_hz;
     size_t block;
-    bool stereo;
     double more_snr_db;
     size_t clip_ms; ///< If set, each clip this long gets a new denoiser, which is timed too.
 } Case;

@@ -1,4 +1,4 @@
-#include "support/unit.h"
+#include "refusal.h"
 
 #include <tacet/preset.h>
 
@@ -46,11 +46,7 @@ TEST(every_spelling_gives_the_same_controls) {
 }
 
 TEST(a_refusal_names_the_line_and_the_cause) {
-    static const struct {
-        const char* text;
-        unsigned line;
-        const char* cause;
-    } cases[] = {
+    static const Refusal cases[] = {
         {"gate = 1\r\nreduction = 61", 2, "from 0 to 60 dB"},
         {"reduction = 12,5", 1, "with a point"},
         {"reduction = nan", 1, "a number"},
@@ -71,12 +67,9 @@ TEST(a_refusal_names_the_line_and_the_cause) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; ++i) {
         TacetPreset preset = {.label = "kept"};
         TacetTextError error;
-        assert_int_not_equal(
-            tacet_preset_parse(cases[i].text, strlen(cases[i].text), &preset, &error), TACET_OK);
-        assert_int_equal(error.line, cases[i].line);
-        if (!strstr(error.message, cases[i].cause)) {
-            fail_msg("'%s' gave: %s", cases[i].text, error.message);
-        }
+        assert_refused(&cases[i],
+                       tacet_preset_parse(cases[i].text, strlen(cases[i].text), &preset, &error),
+                       &error);
         assert_string_equal(preset.label, "kept");
     }
 }

@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "support/unit.h"
+#include "refusal.h"
 
 #include <tacet/preset.h>
 #include <tacet/profile.h>
@@ -78,11 +78,7 @@ TEST(a_file_saved_on_windows_reads_the_same) {
 }
 
 TEST(a_refusal_names_the_line_and_the_cause) {
-    static const struct {
-        const char* text;
-        unsigned line;
-        const char* cause;
-    } cases[] = {
+    static const Refusal cases[] = {
         {"reduction = 3", 1, "not a noise profile"},
         {"tacet-profile 2", 1, "newer"},
         {"tacet-profile 1\n0 -80", 2, "expected 'channel'"},
@@ -96,13 +92,10 @@ TEST(a_refusal_names_the_line_and_the_cause) {
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; ++i) {
         TacetTextError error;
-        assert_int_not_equal(tacet_profile_parse(cases[i].text, strlen(cases[i].text),
-                                                 &(TacetProfileSet){0}, &error),
-                             TACET_OK);
-        assert_int_equal(error.line, cases[i].line);
-        if (!strstr(error.message, cases[i].cause)) {
-            fail_msg("'%s' gave: %s", cases[i].text, error.message);
-        }
+        assert_refused(&cases[i],
+                       tacet_profile_parse(cases[i].text, strlen(cases[i].text),
+                                           &(TacetProfileSet){0}, &error),
+                       &error);
     }
 }
 
