@@ -166,7 +166,18 @@ static void synthesise(TacetDenoiser* self, size_t index, TacetGlides before) {
     self->filter->remove(&self->stft, &channel->frame, &listener->verdict.gains, listener->limits,
                          &self->scratch, channel->overlap, channel->removed);
     mix(channel, channel->history + self->newest - hop, hop, before, self->glides);
-    memmove(channel->history, channel->history + hop, self->newest * sizeof *channel->history);
+}
+
+static void begin_next_hop(TacetDenoiser* self) {
+    self->filled = 0;
+    self->newest += self->stft.hop;
+    if (self->newest == self->kept + TACET_SLIDE_HOPS * self->stft.hop) {
+        for (size_t i = 0; i < self->channel_count; ++i) {
+            float* history = self->channels[i].history;
+            memmove(history, history + self->newest - self->kept, self->kept * sizeof *history);
+        }
+        self->newest = self->kept;
+    }
 }
 
 static void run_hop(TacetDenoiser* self) {
@@ -208,7 +219,7 @@ static void stream(TacetDenoiser* self, const float* const* in, float* const* ou
         self->filled += part;
         if (part == room) {
             run_hop(self);
-            self->filled = 0;
+            begin_next_hop(self);
         }
     }
 }

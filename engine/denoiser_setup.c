@@ -38,8 +38,8 @@ static TacetStatus init(TacetDenoiser* self, const TacetSetup* setup) {
     self->pass.connect = connect_through_guard;
     self->pass.weights = self->guard;
     self->channel_count = setup->channels;
-    // Rounded up to whole vectors, so that the copy after each hop is to an aligned place.
-    self->newest = (tacet_features_reach(&self->stft) - self->stft.hop + 15) / 16 * 16;
+    // Rounded up to whole vectors, so that hops start at aligned places where they can.
+    self->newest = self->kept = (tacet_features_reach(&self->stft) - self->stft.hop + 15) / 16 * 16;
     self->controls = tacet_controls_default();
     self->budget_share = -1;
     return TACET_OK;
@@ -82,6 +82,7 @@ void tacet_denoiser_free(TacetDenoiser* self) {
 
 void tacet_denoiser_rewind(TacetDenoiser* self) {
     memset(self->channels, 0, self->channel_count * sizeof *self->channels);
+    self->newest = self->kept;
     self->filled = 0;
 }
 

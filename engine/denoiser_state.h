@@ -12,11 +12,16 @@
 
 #include <tacet/denoiser.h>
 
+enum {
+    /// The history slides back once in this many hops, and not after each.
+    TACET_SLIDE_HOPS = 8,
+    TACET_HISTORY = TACET_MAX_FFT + (TACET_PITCH_FRAMES + TACET_SLIDE_HOPS + 1) * TACET_HOP_ROOM,
+};
+
 /// One channel's audio in flight.
 typedef struct {
     /// The newest hop, which is being filled, starts at the denoiser's `newest`.
-    TACET_ALIGNED float
-        history[TACET_MAX_FFT + TACET_PITCH_FRAMES * TACET_MAX_HOP + 4 * TACET_HOP_ROOM];
+    TACET_ALIGNED float history[TACET_HISTORY];
     float overlap[TACET_HOP_ROOM];
     float removed[TACET_HOP_ROOM]; ///< This and `output` are handed out while the next hop fills.
     float output[TACET_HOP_ROOM];
@@ -64,7 +69,7 @@ struct TacetDenoiser {
     TacetModel* own_models[TACET_MODEL_COUNT];
     size_t model_count;
     size_t channel_count;
-    size_t newest;
+    size_t kept; ///< Samples of history that the next hop needs.
 
     TacetControls controls;
     float budget_share; ///< Negative when the controller decides.
@@ -73,6 +78,7 @@ struct TacetDenoiser {
     TacetGlides glides;
     TacetController controller;
     size_t model;
+    size_t newest;
     size_t filled; ///< Samples in the newest hop.
     unsigned budget;
     bool linked;

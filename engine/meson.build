@@ -41,11 +41,12 @@ engine_vector_sources = files(
 )
 
 # The compiler does not know that net/builtin.c depends on the model files; their hashes tell it.
+model_folder = '..' / 'presets' / 'models'
 builtin_models = configuration_data()
-builtin_models.set_quoted('TACET_MODEL_FOLDER', meson.current_build_dir())
+builtin_models.set_quoted('TACET_MODEL_FOLDER', meson.current_source_dir() / model_folder)
 foreach name : ['voice', 'deep', 'music']
-  model_file = '..' / 'presets' / 'models' / name + '.model'
-  configure_file(input: model_file, output: '@PLAINNAME@', copy: true)
+  model_file = model_folder / name + '.model'
+  fs.read(model_file, encoding: 'latin_1') # Reading it makes meson watch it.
   builtin_models.set_quoted('TACET_HASH_OF_' + name.to_upper(), fs.hash(model_file, 'sha256'))
 endforeach
 configure_file(output: 'builtin_models.h', configuration: builtin_models)

@@ -5,41 +5,79 @@
 
 #include <math.h>
 
-static const float speech_pace = 1.0F / (1.5F * TACET_HOPS_A_SECOND);
-static const float noise_pace = 1.0F / TACET_HOPS_A_SECOND;
+enum {
+    BLOCK_HOPS = 2 * TACET_HOPS_A_SECOND / TACET_SNR_BLOCKS,
+    PAUSE_HOPS = 3 * TACET_HOPS_A_SECOND / 10,
+    /// A blip in the noise is shorter than this, and must not end a pause.
+    WORD_HOPS = TACET_HOPS_A_SECOND / 25,
+};
+
 static const float sudden_pace = 1.0F / (0.05F * TACET_HOPS_A_SECOND);
 static const float sudden_margin = 3;
-enum { GAP_HOPS = TACET_HOPS_A_SECOND / 4 };
 
-void tacet_snr_update(TacetSnr* self, float voice, float speech_power, float noise_power) {
-    if (voice > 0.7F) {
-        self->talk_hops = GAP_HOPS;
+static void add(TacetRecentMean* self, float value) {
+    self->newest += value;
+    if (++self->clock % BLOCK_HOPS != 0) {
+        return;
     }
-    if (self->talk_hops > 0) {
-        --self->talk_hops;
-        self->speech += speech_pace * (speech_power - self->speech);
-        self->speech_weight += speech_pace * (1 - self->speech_weight);
+    self->clock %= BLOCK_HOPS * TACET_SNR_BLOCKS;
+    self->blocks[self->clock / BLOCK_HOPS] = self->newest;
+    self->whole_blocks += self->whole_blocks < TACET_SNR_BLOCKS;
+    self->newest = 0;
+    self->total = 0;
+    for (size_t block = 0; block < TACET_SNR_BLOCKS; ++block) {
+        self->total += self->blocks[block];
     }
-    self->noise += noise_pace * (noise_power - self->noise);
-    self->noise_weight += noise_pace * (1 - self->noise_weight);
-    self->sudden_noise += sudden_pace * (noise_power - self->sudden_noise);
 }
 
-static float mean(float sum, float weight) {
-    return sum / (weight + 1e-9F);
+static float mean(const TacetRecentMean* self) {
+    const unsigned hops = self->whole_blocks * BLOCK_HOPS + self->clock % BLOCK_HOPS;
+    return hops > 0 ? (self->total + self->newest) / (float)hops : 0;
+}
+
+static void follow_speech(TacetSnr* self, float voice, float power) {
+    self->sure_hops = voice > 0.6F ? self->sure_hops + (self->sure_hops < WORD_HOPS) : 0;
+    self->is_talking |= self->sure_hops == WORD_HOPS;
+    if (!self->is_talking) {
+        return;
+    }
+    self->gap_power += power;
+    ++self->gap_hops;
+    if (voice > 0.5F) {
+        for (unsigned hop = 0; hop < self->gap_hops; ++hop) {
+            add(&self->speech, self->gap_power / (float)self->gap_hops);
+        }
+    } else if (self->gap_hops < PAUSE_HOPS) {
+        return;
+    } else {
+        self->is_talking = false;
+    }
+    self->gap_power = 0;
+    self->gap_hops = 0;
+}
+
+void tacet_snr_update(TacetSnr* self, float voice, float speech_power, float noise_power) {
+    follow_speech(self, voice, speech_power);
+    // Noise under louder speech cannot be seen, so there the network's guess counts for little.
+    const float share = noise_power / (noise_power + speech_power + TACET_TINY);
+    const float usual = mean(&self->noise);
+    const float noise =
+        usual + (noise_power < usual ? share : share * share) * (noise_power - usual);
+    add(&self->noise, noise);
+    self->sudden_noise += sudden_pace * (noise - self->sudden_noise);
 }
 
 static float over_noise_db(const TacetSnr* self, float noise) {
-    const float ratio = mean(self->speech, self->speech_weight) / (noise + TACET_TINY);
+    const float ratio = mean(&self->speech) / (noise + TACET_TINY);
     return ratio < 1e-2F ? -20 : ratio > 1e6F ? 60 : 10 * log10f(ratio);
 }
 
 float tacet_snr_db(const TacetSnr* self) {
-    return over_noise_db(self, mean(self->noise, self->noise_weight));
+    return over_noise_db(self, mean(&self->noise));
 }
 
 float tacet_snr_wary_db(const TacetSnr* self) {
-    const float usual = mean(self->noise, self->noise_weight);
+    const float usual = mean(&self->noise);
     return over_noise_db(self,
                          self->sudden_noise > sudden_margin * usual ? self->sudden_noise : usual);
 }

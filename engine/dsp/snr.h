@@ -3,14 +3,28 @@
 #ifndef TACET_DSP_SNR_H
 #define TACET_DSP_SNR_H
 
+#include <stdbool.h>
+
+enum { TACET_SNR_BLOCKS = 20 };
+
+/// A mean over the last two seconds of what it was given, which then forgets even a huge value.
+typedef struct {
+    float blocks[TACET_SNR_BLOCKS];
+    float total;  ///< Of the whole blocks.
+    float newest; ///< The block being filled.
+    unsigned whole_blocks;
+    unsigned clock;
+} TacetRecentMean;
+
 /// Zeroed, it has heard nothing.
 typedef struct {
-    float speech;
-    float speech_weight; ///< What `speech` would be had every power been 1.
-    float noise;
-    float noise_weight;
+    TacetRecentMean speech;
+    TacetRecentMean noise;
     float sudden_noise; ///< Over the last 50 ms.
-    unsigned talk_hops; ///< Until a gap between words counts as a pause.
+    float gap_power;    ///< The speech power in a gap, which counts only if speech follows soon.
+    unsigned gap_hops;
+    unsigned sure_hops; ///< For how long the voice has been clear.
+    bool is_talking;
 } TacetSnr;
 
 /// Takes one hop that is not digital silence.

@@ -33,6 +33,19 @@ static inline Group add_bundle(Group sums, const float* weights, Vec input) {
                    sums.e + input * weights[4], sums.f + input * weights[5]};
 }
 
+/// The same on two vectors of tiles. Each weight is used up before the next takes a register.
+static inline void add_wide_bundle(Group* one, Group* two, const float* weights,
+                                   const float* input) {
+    const Vec low = vec_load(input);
+    const Vec high = vec_load(input + LANES);
+    one->a += low * weights[0], two->a += high * weights[0];
+    one->b += low * weights[1], two->b += high * weights[1];
+    one->c += low * weights[2], two->c += high * weights[2];
+    one->d += low * weights[3], two->d += high * weights[3];
+    one->e += low * weights[4], two->e += high * weights[4];
+    one->f += low * weights[5], two->f += high * weights[5];
+}
+
 static inline void run_group(const TacetLayer* layer, size_t group, size_t count, size_t tile,
                              const TacetActivity* inputs, TacetActivity* out) {
     const size_t first = group * TACET_GROUP_SIZE;
@@ -42,21 +55,22 @@ static inline void run_group(const TacetLayer* layer, size_t group, size_t count
     Group one = load_group(layer->biases + first, tile);
     Group two = ONE_VECTOR ? (Group){zero, zero, zero, zero, zero, zero}
                            : load_group(layer->biases + first, tile + LANES);
-    size_t rank = 0;
-    for (; rank + ONE_VECTOR < count; rank += 1 + ONE_VECTOR) {
-        const size_t next = rank + ONE_VECTOR;
-        one = add_bundle(one, weights[rank], vec_load(inputs->at[order[rank] % TACET_ROWS] + tile));
-        two = add_bundle(
-            two, weights[next],
-            vec_load(inputs->at[order[next] % TACET_ROWS] + tile + (ONE_VECTOR ? 0 : LANES)));
-    }
     if (ONE_VECTOR) {
+        size_t rank = 0;
+        for (; rank + 1 < count; rank += 2) {
+            one = add_bundle(one, weights[rank], vec_load(inputs->at[order[rank] % TACET_ROWS]));
+            two = add_bundle(two, weights[rank + 1],
+                             vec_load(inputs->at[order[rank + 1] % TACET_ROWS]));
+        }
         if (rank < count) {
             one = add_bundle(one, weights[rank], vec_load(inputs->at[order[rank] % TACET_ROWS]));
         }
         one = (Group){one.a + two.a, one.b + two.b, one.c + two.c,
                       one.d + two.d, one.e + two.e, one.f + two.f};
     } else {
+        for (size_t rank = 0; rank < count; ++rank) {
+            add_wide_bundle(&one, &two, weights[rank], inputs->at[order[rank] % TACET_ROWS] + tile);
+        }
         store_group(out->at + first, tile + LANES, two);
     }
     store_group(out->at + first, tile, one);

@@ -165,6 +165,14 @@ static void run_forward(TacetLesson* self, const TacetExample* example, TacetLim
     }
 }
 
+/// The tapes have left the cache, and are read from last to first, which the processor does not
+/// foresee.
+static void prefetch(const void* start, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64) {
+        __builtin_prefetch((const char*)start + offset, 1, 2);
+    }
+}
+
 static void run_backward(TacetLesson* self, TacetChainValues* gradient) {
     TacetBackward* backward = &self->backward;
     const unsigned layers = self->effort.stages * TACET_LAYERS;
@@ -180,6 +188,8 @@ static void run_backward(TacetLesson* self, TacetChainValues* gradient) {
     TacetFft* fft = &self->stft.fft;
     for (size_t hop = HOPS; hop-- > 0;) {
         const float* end = self->slope + TACET_EXAMPLE_LEAD + (hop + 1) * HOP;
+        prefetch(view_of(self, hop).layers, layers * sizeof *self->tapes);
+        prefetch(view_of(self, hop).hop, sizeof *self->hops);
         fft->run->forward(fft, end - fft->size, self->synthesis, TACET_BANDED_BINS, &self->scratch);
         self->scratch.re[0] *= 0.5F; // Synthesis counts every other bin twice.
         const TacetHopView now = view_of(self, hop + 1);

@@ -105,11 +105,14 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
             loops.noises[i]->is_hum ? 0 : tacet_random_below(&draw->random, TACET_LOOP_SAMPLES);
         add_loop(noisy, loops.noises[i], offset, gain * (i ? tacet_draw_gain(draw, -20, 0) : 1));
     }
-    if (tacet_draw_chance(draw, draw->steady_only ? 0.04F : TUNE(STEP, 0.1))) {
-        const size_t change = draw_samples(draw, 0.5F, 3);
-        const bool rises = tacet_draw_chance(draw, 0.7F);
+    if (tacet_draw_chance(draw, draw->steady_only ? 0.04F : TUNE(STEP, 0.14))) {
+        const size_t change = draw_samples(draw, 0.3F, 2.5F);
+        const bool rises = tacet_draw_chance(draw, 0.8F);
         scale_stretch(noisy, rises ? 0 : change, rises ? change : SAMPLES,
-                      tacet_draw_gain(draw, -35, -6));
+                      tacet_draw_gain(draw, rises ? -50 : -35, -6));
+        if (rises && tacet_draw_chance(draw, 0.4F)) {
+            scale_stretch(self->clean, change, SAMPLES, 0);
+        }
     }
     const float profile_chance = !draw->steady_only        ? 0.15F
                                  : loops.noises[0]->is_hum ? 0.65F

@@ -80,16 +80,19 @@ static void transform(TacetStudio* self, size_t fade) {
     }
 }
 
-static float mean_power(const TacetStudio* self, size_t first, size_t count) {
-    const float* parts = self->spectrum[first];
+/// The sum of squares. Eight running sums let the compiler use vectors.
+static float power_of(const float* values, size_t count) {
     float sums[8] = {0};
-    for (size_t i = 0; i + 8 <= 2 * count; i += 8) {
+    for (size_t i = 0; i + 8 <= count; i += 8) {
         for (size_t lane = 0; lane < 8; ++lane) {
-            sums[lane] += parts[i + lane] * parts[i + lane];
+            sums[lane] += values[i + lane] * values[i + lane];
         }
     }
-    return (sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7]) /
-           (float)count;
+    return sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7];
+}
+
+static float mean_power(const TacetStudio* self, size_t first, size_t count) {
+    return power_of(self->spectrum[first], 2 * count) / (float)count;
 }
 
 /// Finds where a recording was cut off by its sample rate or its codec.
@@ -182,6 +185,30 @@ static void play_band(TacetDraw* draw, float* samples, size_t count) {
     }
 }
 
+/// Tells whether the source's quietest moments lie far enough under its mean.
+static bool is_clean(const TacetStudio* self, size_t count, float least_range_db) {
+    enum { SPAN = 2400 };
+    float total = 0;
+    float least = INFINITY;
+    for (size_t start = 0; start + SPAN <= count; start += SPAN) {
+        const float power = power_of(self->source + start, SPAN);
+        total += power * SPAN / (float)count;
+        least = power < least ? power : least;
+    }
+    return total > least * powf(10, least_range_db / 10);
+}
+
+/// Speech that has noise of its own would teach the network to keep noise, so it is tried less.
+static void find_speech(TacetStudio* self, TacetDraw* draw, size_t count) {
+    for (int tries = (int)TUNE(TRIES, 1); tries > 0; --tries) {
+        memset(self->source, 0, sizeof self->source);
+        tacet_draw_stretch(draw, TACET_SOUND_SPEECH, 1, self->source, count);
+        if (is_clean(self, count, TUNE(RANGE, 38))) {
+            return;
+        }
+    }
+}
+
 void tacet_studio_wanted(TacetStudio* self, TacetDraw* draw, TacetLoop* loop) {
     const size_t count = begin(self, draw, draw->steady_only ? 0.9F : TUNE(SPEED, 0.6));
     const float choice = tacet_draw_between(draw, 0, 1);
@@ -189,9 +216,10 @@ void tacet_studio_wanted(TacetStudio* self, TacetDraw* draw, TacetLoop* loop) {
                         : draw->steady_only                      ? 0.45F
                                                                  : TUNE(MUSIC, 0.015);
     const bool made_up = choice > (draw->steady_only ? 0.7F : TUNE(SUNG, 0.97));
-    if (!made_up) {
-        tacet_draw_stretch(draw, choice < music ? TACET_SOUND_MUSIC : TACET_SOUND_SPEECH, 1,
-                           self->source, count);
+    if (choice < music) {
+        tacet_draw_stretch(draw, TACET_SOUND_MUSIC, 1, self->source, count);
+    } else if (!made_up) {
+        find_speech(self, draw, count);
     } else if (draw->steady_only) {
         play_band(draw, self->source, count);
     } else {
