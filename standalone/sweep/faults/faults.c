@@ -8,17 +8,16 @@
 
 enum { KINDS = TACET_FAULT_FLIP + 1, RATES = 12 };
 
-static const float rates[KINDS][RATES] = {
-    [TACET_FAULT_ERASE] = {0.001F, 0.002F, 0.005F, 0.01F, 0.02F, 0.05F, 0.1F, 0.15F, 0.25F, 0.3F,
-                           0.4F, 0.5F},
-    [TACET_FAULT_FLIP] = {1e-6F, 3e-6F, 1e-5F, 3e-5F, 1e-4F, 3e-4F, 0.001F, 0.002F, 0.005F, 0.01F,
-                          0.02F, 0.05F},
+static const double rates[KINDS][RATES] = {
+    [TACET_FAULT_ERASE] = {0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.3, 0.4, 0.5},
+    [TACET_FAULT_FLIP] = {1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.002, 0.005, 0.01, 0.02,
+                          0.05},
 };
 
 typedef struct {
     TacetFaultKind kind;
     TacetGuardMode guard;
-    float rate;
+    double rate;
 } Point;
 
 static const char* guard_name(TacetGuardMode guard) {
@@ -28,7 +27,7 @@ static const char* guard_name(TacetGuardMode guard) {
 static Trial measure(Settings settings, const TrialAudio* audio, Point point) {
     settings.controls.values[TACET_GUARD] = (float)point.guard;
     settings.controls.values[TACET_FAULT_KIND] = (float)point.kind;
-    settings.controls.values[TACET_FAULT_RATE] = point.rate;
+    settings.controls.values[TACET_FAULT_RATE] = (float)point.rate;
     TacetSetup setup = settings_setup(&settings, MATERIAL_RATE, 1);
     setup.offline = false; // Gains held during a repair count as error, as they do in a host.
     TacetDenoiser* denoiser = NULL;
@@ -39,8 +38,7 @@ static Trial measure(Settings settings, const TrialAudio* audio, Point point) {
     const Trial trial = trial_run(denoiser, audio);
     printf("%s,%s,%g,%.3f,%.3f,%.0f,%.0f\n",
            tacet_control_info(TACET_FAULT_KIND)->choices[point.kind], guard_name(point.guard),
-           (double)point.rate, comparison_error_db(&trial.after),
-           comparison_si_sdr_db(&trial.after),
+           point.rate, comparison_error_db(&trial.after), comparison_si_sdr_db(&trial.after),
            (double)tacet_denoiser_meter(denoiser, TACET_METER_REPAIRED),
            (double)tacet_denoiser_meter(denoiser, TACET_METER_UNREPAIRED));
     tacet_denoiser_free(denoiser);
@@ -59,12 +57,12 @@ static Panel sweep_kind(const Settings* settings, const TrialAudio* audio, Tacet
         unprocessed_db = comparison_error_db(&faultless.before);
         for (size_t step = 0; step < RATES; ++step) {
             const Trial trial = measure(*settings, audio, (Point){kind, guard, rates[kind][step]});
-            panel_add(&panel, (double)rates[kind][step], comparison_error_db(&trial.after), "%s",
+            panel_add(&panel, rates[kind][step], comparison_error_db(&trial.after), "%s",
                       guard_name(guard));
         }
     }
-    panel_add(&panel, (double)rates[kind][0], unprocessed_db, "unprocessed");
-    panel_add(&panel, (double)rates[kind][RATES - 1], unprocessed_db, "unprocessed");
+    panel_add(&panel, rates[kind][0], unprocessed_db, "unprocessed");
+    panel_add(&panel, rates[kind][RATES - 1], unprocessed_db, "unprocessed");
     return panel;
 }
 
