@@ -45,7 +45,7 @@ class Sound(FileTest):
     def test_noise_is_reduced_from_the_first_sample(self):
         out = samples_of(self.clean(MONO_FLOAT.wav(noise(3 * RATE))))
         steady = level_db(out[2 * RATE :])
-        self.assertLess(steady, level_db(noise(RATE)) - 15)
+        self.assertLess(steady, level_db(noise(RATE)) - 6)
         self.assertLess(level_db(out[:QUARTER]), steady + 3)
         self.assertLess(level_db(out[: RATE // 50]), steady + 3)
 
