@@ -8,6 +8,7 @@ endforeach
 
 trainer_static = static_library('trainer',
   files(
+    'axes.c',
     'checkpoint.c',
     'corpus.c',
     'crew.c',

@@ -50,7 +50,7 @@ static void temper(float* gradient, size_t count) {
     for (size_t i = 0; i < count; ++i) {
         squares += (double)(gradient[i] * gradient[i]);
     }
-    const float scale = (float)pow(squares, -0.5 * (double)TUNE(TEMPER, 0.5));
+    const float scale = (float)pow(squares, -0.5 * (double)TUNE(TEMPER, 1));
     for (size_t i = 0; i < count; ++i) {
         gradient[i] *= scale;
     }
@@ -77,7 +77,7 @@ static void do_step_job(void* trainer, size_t job, size_t member) {
 /// The bounds on the step rise over the first hundred steps, and then fall evenly to nothing.
 static TacetRpropRule rule_now(const TacetTrainer* self) {
     const float scale = fminf((float)(self->progress.steps_done + 1) / 50, 1 - share_done(self));
-    const float least = TUNE(LEASTSTEP, 0.002) * scale;
+    const float least = TUNE(LEASTSTEP, 0.003) * scale;
     return (TacetRpropRule){TUNE(GROW, 1.2), TUNE(SHRINK, 0.7), least, TUNE(MOST, 4) * least,
                             TUNE(TREND, 0.8)};
 }
@@ -93,13 +93,22 @@ static void update_weights(TacetTrainer* self) {
         }
     }
     const TacetRpropRule rule = rule_now(self);
-    tacet_rprop_update(&rule, gradient, count, progress->rprop, progress->weights.list);
+    TacetValues* move = &self->gradients[1];
+    *move = (TacetValues){0};
+    const size_t layers = TUNE(AXES, 1) > 0 ? (size_t)self->recipe.networks * TACET_LAYERS : 0;
+    for (size_t i = 0; i < layers; ++i) {
+        tacet_axes_follow(&progress->axes[i], &self->gradients[0].layers[i]);
+    }
+    tacet_rprop_update(&rule, gradient, count, progress->rprop, move->list);
+    for (size_t i = 0; i < layers; ++i) {
+        tacet_axes_turn_back(&progress->axes[i], &move->layers[i]);
+    }
 
     const float limit = TACET_GRID_LIMIT * TACET_GRID_STEP;
     const float decay = 1 - TUNE(DECAY, 0.03) * rule.least_step;
     const float pace = 1 / (1 + 0.02F * (float)progress->steps_done);
     for (size_t i = 0; i < count; ++i) {
-        const float weight = decay * progress->weights.list[i];
+        const float weight = decay * progress->weights.list[i] + move->list[i];
         progress->weights.list[i] = weight > limit ? limit : weight < -limit ? -limit : weight;
         progress->average.list[i] += pace * (progress->weights.list[i] - progress->average.list[i]);
     }

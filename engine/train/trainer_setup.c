@@ -45,6 +45,7 @@ static void start_weights(TacetTrainer* self, const TacetRecipe* recipe) {
     for (size_t stage = 0; stage < recipe->networks; ++stage) {
         for (size_t index = 0; index < TACET_LAYERS; ++index) {
             TacetLayerValues* layer = &self->progress.weights.chain.layers[stage][index];
+            tacet_axes_init(&self->progress.axes[stage * TACET_LAYERS + index]);
             if (recipe->start && stage < recipe->start->stages) {
                 start_from(layer, &recipe->start->layers[stage][index]);
             } else {

@@ -2,6 +2,7 @@
 #ifndef TACET_TRAIN_TRAINER_STATE_H
 #define TACET_TRAIN_TRAINER_STATE_H
 
+#include "train/axes.h"
 #include "train/crew.h"
 #include "train/lesson.h"
 #include "train/rprop.h"
@@ -29,9 +30,10 @@ typedef struct {
     TacetExample* example;
 } TacetWorker;
 
-/// A chain's values, which are also a plain list.
+/// A chain's values, which are also a list of layers and a list of numbers.
 typedef union {
     TacetChainValues chain;
+    TacetLayerValues layers[TACET_MAX_STAGES * TACET_LAYERS];
     float list[TACET_CHAIN_VALUES];
 } TacetValues;
 
@@ -41,6 +43,7 @@ typedef struct {
     TacetValues weights;
     TacetValues average; ///< Of the recent weights; this becomes the model.
     TacetRpropState rprop[TACET_CHAIN_VALUES];
+    TacetAxes axes[TACET_MAX_STAGES * TACET_LAYERS];
 } TacetProgress;
 
 struct TacetTrainer {
