@@ -15,7 +15,7 @@ static bool find_calls(Backend* self, void* library) {
            FIND(device_count, Pa_GetDeviceCount) && FIND(device_info, Pa_GetDeviceInfo) &&
            FIND(check_format, Pa_IsFormatSupported) && FIND(open_stream, Pa_OpenStream) &&
            FIND(stream_info, Pa_GetStreamInfo) && FIND(start_stream, Pa_StartStream) &&
-           FIND(abort_stream, Pa_AbortStream) && FIND(close_stream, Pa_CloseStream);
+           FIND(stop_stream, Pa_StopStream) && FIND(close_stream, Pa_CloseStream);
 }
 
 bool backend_open(Backend* self, GString* problem) {

@@ -21,7 +21,8 @@ typedef struct {
     __typeof__(Pa_OpenStream)* open_stream;
     __typeof__(Pa_GetStreamInfo)* stream_info;
     __typeof__(Pa_StartStream)* start_stream;
-    __typeof__(Pa_AbortStream)* abort_stream;
+    /// Not Pa_AbortStream: that cancels the thread, even while it holds a lock of an ALSA plugin.
+    __typeof__(Pa_StopStream)* stop_stream;
     __typeof__(Pa_CloseStream)* close_stream;
     // These two are NULL in a PortAudio built without that host.
     __typeof__(PaJack_SetClientName)* name_jack_client;

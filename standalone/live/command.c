@@ -3,7 +3,7 @@
 #include "commands.h"
 #include "live/session.h"
 
-enum { MAX_CHANNEL = 64, MAX_BUFFER_MS = 500, MAX_SECONDS = 1000000000 };
+enum { MAX_SECONDS = 1000000000 };
 
 static const char description[] =
     "Cleans a microphone as it runs, and plays or records the result. Playback starts muted "
@@ -31,12 +31,12 @@ static void parse(LiveRequest* request, int argc, const char** argv) {
         {"output", 'o', "DEVICE", "Play on this device", .text = &route->output},
         {"monitor", 0, NULL, "Play from the start; use headphones", .flag = &route->needs_playback},
         {"channel", 0, "N", "The input channel that the microphone is on [1]", .whole = &channel,
-         .minimum = 1, .maximum = MAX_CHANNEL},
+         .minimum = 1, .maximum = ROUTE_MAX_CHANNEL},
         {"stereo", 0, NULL, "Clean that channel and the next", .flag = &is_stereo},
         {"rate", 0, "HZ", "The sample rate; a recording is converted if the device lacks it",
          .whole = &rate_hz, .minimum = TACET_MIN_RATE, .maximum = TACET_MAX_RATE},
         {"buffer", 0, "MS", "The devices' buffers: more gives fewer dropouts and more delay",
-         .number = &route->buffer_ms, .minimum = 1, .maximum = MAX_BUFFER_MS},
+         .number = &route->buffer_ms, .minimum = 1, .maximum = ROUTE_MAX_BUFFER_MS},
         {"record", 0, "FILE", "Save the cleaned audio; - is a WAV stream on standard output",
          .text = &recording->paths[TRACK_CLEAN]},
         {"record-raw", 0, "FILE", "Save the audio as it came in",
@@ -69,8 +69,8 @@ int command_live(int argc, const char** argv) {
     LiveRequest request = {0};
     parse(&request, argc, argv);
     const Recording* recording = &request.recording;
-    if (!request.route.may_resample && (recording->encoding || recording->is_headerless)) {
-        return refuse_usage("--encoding and --headerless describe a recording; give --record too");
+    if (!request.route.may_resample && recording->encoding) {
+        return refuse_usage("--encoding describes a recording; give --record too");
     }
     const int status = recording_check(recording);
     return status == EXIT_DONE ? session_run(&request) : status;

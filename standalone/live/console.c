@@ -125,6 +125,7 @@ static void update(Console* self) {
         }
     }
     fputs(text->str, stderr);
+    fflush(stderr); // PipeWire makes it buffered.
 }
 
 bool console_wait(Console* self, int descriptor) {

@@ -7,13 +7,28 @@
 
 #include <stdbool.h>
 
+/// How often a reading is expected.
+#define CREEP_WINDOW_MS 200
+
+/// Set `usual_ms` to the delay that the devices claim, and zero the rest.
 typedef struct {
-    double usual_ms;   ///< Start it at the delay that the devices claim.
-    unsigned restarts; ///< In a row, without getting back to the usual delay.
-    double lowest_ms;  ///< The best that those restarts gave.
+    double usual_ms;
+    double usual_late_ms;
+    unsigned tries; ///< Restarts in a row that no stall accounts for.
 } Creep;
 
-/// Takes the least delay over the last stretch of time, and tells whether to restart.
-bool creep_wants_restart(Creep* self, double delay_ms, double block_ms, bool is_speaking);
+/// The least values over one window.
+typedef struct {
+    /// As the devices report it. A server's estimate wanders by a block or two.
+    double delay_ms;
+    /// The time since the stream's first callback, less the audio it has carried. This is steady,
+    /// but follows the device's clock, and also grows when a card drops frames and keeps no
+    /// backlog.
+    double late_ms;
+    double block_ms;
+    bool is_speaking;
+} CreepReading;
+
+bool creep_wants_restart(Creep* self, const CreepReading* reading);
 
 #endif

@@ -39,13 +39,21 @@ static bool is_stream(const char* path) {
            (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 
-/// Returns libsndfile's type for the path, or 0 if its name has no known extension.
+/// A name such as talk.wav promises a header.
+static bool is_bare(const Recording* self, const char* path) {
+    return self->is_headerless && path && audio_container_of_name(path) == 0;
+}
+
+/// Returns libsndfile's type for the path, or 0 if it is not one that a kill would leave playable.
 static int type_of(const Recording* self, const char* path) {
-    const bool streams = is_stream(path);
-    const int named = streams ? SF_FORMAT_WAV : audio_container_of_name(path);
-    const int container = self->is_headerless ? SF_FORMAT_RAW | SF_ENDIAN_LITTLE : named;
-    const int usual = streams || self->is_headerless ? SF_FORMAT_PCM_16 : SF_FORMAT_PCM_24;
-    return container ? container | (self->encoding ? self->encoding : usual) : 0;
+    const int named = audio_container_of_name(path);
+    const bool is_piped = named == 0 && is_stream(path);
+    const int container = is_bare(self, path) ? SF_FORMAT_RAW | SF_ENDIAN_LITTLE
+                          : is_piped          ? SF_FORMAT_WAV
+                                              : named;
+    const int usual = named == 0 ? SF_FORMAT_PCM_16 : SF_FORMAT_PCM_24;
+    const bool is_fit = container != 0 && (container & SF_FORMAT_SUBMASK) == 0;
+    return is_fit ? container | (self->encoding ? self->encoding : usual) : 0;
 }
 
 static int check_path(const Recording* self, const char* path) {
@@ -62,17 +70,22 @@ static int check_path(const Recording* self, const char* path) {
     if (is_stream(path) && !g_file_test(path, G_FILE_TEST_IS_DIR)) {
         return EXIT_DONE;
     }
+    if (!self->replace && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return fail("%s: exists; --force replaces it", path);
+    }
     g_autoptr(GError) error = NULL;
     g_autoptr(Sink) trial = sink_open(path, self->replace, &error);
     return trial ? EXIT_DONE : fail("%s", error->message);
 }
 
 int recording_check(const Recording* self) {
-    g_autofree char* clean = NULL;
-    g_autofree char* raw = NULL;
+    if (self->is_headerless && !is_bare(self, self->paths[TRACK_CLEAN]) &&
+        !is_bare(self, self->paths[TRACK_RAW])) {
+        return refuse_usage("--headerless needs --record with - or a name such as talk.pcm");
+    }
     if (self->paths[TRACK_CLEAN] && self->paths[TRACK_RAW]) {
-        clean = g_canonicalize_filename(self->paths[TRACK_CLEAN], NULL);
-        raw = g_canonicalize_filename(self->paths[TRACK_RAW], NULL);
+        g_autofree char* clean = g_canonicalize_filename(self->paths[TRACK_CLEAN], NULL);
+        g_autofree char* raw = g_canonicalize_filename(self->paths[TRACK_RAW], NULL);
         if (g_str_equal(clean, raw)) {
             return refuse_usage("--record and --record-raw need different files");
         }

@@ -4,7 +4,7 @@
 
 #include "live/backend.h"
 
-enum { ROUTE_NAME_BYTES = 256 };
+enum { ROUTE_NAME_BYTES = 256, ROUTE_MAX_CHANNEL = 64, ROUTE_MAX_BUFFER_MS = 500 };
 
 /// Zero and NULL leave the choice open.
 typedef struct {

@@ -1,13 +1,16 @@
 #include "live/stream.h"
 
+#include "live/clock.h"
 #include "live/creep.h"
 
 #include <math.h>
 
-enum { TICK_NS = 40000000, TICKS_PER_WINDOW = 5, SETTLING_PER_SECOND = 10 };
+enum { TICKS_PER_WINDOW = 5, TICK_NS = 1000000 * CREEP_WINDOW_MS / TICKS_PER_WINDOW };
 
 static const PaStreamCallbackFlags trouble =
     paInputUnderflow | paInputOverflow | paOutputUnderflow | paOutputOverflow;
+// Until the buffers have filled, the flags and times mean nothing.
+static const double settling_seconds = 0.1;
 static const float speaking_voice = 0.2F;
 
 typedef struct {
@@ -20,18 +23,28 @@ typedef struct {
     unsigned outputs;
 
     // The callback's, while the stream runs.
-    size_t settling; ///< Frames until the buffers have filled, and flags and times mean something.
+    uint64_t frames;
+    double started_at;
     bool was_troubled;
     _Atomic float delay_ms; ///< NaN while settling.
+    _Atomic float late_ms;
 
     Creep creep;
     unsigned ticks;
-    double least_ms;
+    CreepReading least;
     double total_ms;
 } Stream;
 
 static void note_timing(Stream* self, const PaStreamCallbackTimeInfo* time,
                         PaStreamCallbackFlags flags) {
+    const double now = clock_seconds();
+    const double carried = (double)self->frames / self->link->route.rate_hz;
+    self->started_at = self->frames == 0 ? now : self->started_at;
+    if (carried < settling_seconds) {
+        return;
+    }
+    atomic_store_explicit(&self->late_ms, (float)(1000 * (now - self->started_at - carried)),
+                          memory_order_relaxed);
     const bool is_troubled = (flags & trouble) != 0;
     if (is_troubled && !self->was_troubled) {
         ++self->setup->panel->dropouts;
@@ -48,11 +61,8 @@ static int on_audio(const void* input, void* output, unsigned long count,
     const float* const* channels = input;
     processor_run(self->processor, channels + self->setup->route.first_channel, output,
                   self->outputs, count);
-    if (self->settling > 0) {
-        self->settling -= MIN(count, self->settling);
-    } else {
-        note_timing(self, time, flags);
-    }
+    note_timing(self, time, flags);
+    self->frames += count;
     // Playback can go on calling when the microphone has gone.
     if (!(flags & paInputUnderflow)) {
         atomic_fetch_add_explicit(&self->link->beats, 1, memory_order_relaxed);
@@ -69,7 +79,7 @@ static bool check(Stream* self, PaError error) {
 }
 
 static bool start(Stream* self) {
-    self->settling = self->link->route.rate_hz / SETTLING_PER_SECOND;
+    self->frames = 0;
     self->delay_ms = NAN;
     self->ticks = 0;
     return check(self, self->backend.start_stream(self->stream));
@@ -77,7 +87,7 @@ static bool start(Stream* self) {
 
 static void close_stream(Stream* self) {
     if (self->stream) {
-        self->backend.abort_stream(self->stream);
+        self->backend.stop_stream(self->stream);
         self->backend.close_stream(self->stream);
         self->stream = NULL;
     }
@@ -138,21 +148,28 @@ static bool watch_delay(Stream* self) {
     if (!self->stream || isnan(delay_ms)) {
         return true;
     }
-    self->least_ms = self->ticks > 0 ? fmin(self->least_ms, delay_ms) : delay_ms;
-    self->total_ms = self->ticks > 0 ? self->total_ms + delay_ms : delay_ms;
+    CreepReading* least = &self->least;
+    if (self->ticks == 0) {
+        *least = (CreepReading){HUGE_VAL, HUGE_VAL};
+        self->total_ms = 0;
+    }
+    least->delay_ms = fmin(least->delay_ms, delay_ms);
+    least->late_ms = fmin(least->late_ms, (double)self->late_ms);
+    self->total_ms += delay_ms;
     if (++self->ticks < TICKS_PER_WINDOW) {
         return true;
     }
     self->ticks = 0;
     Panel* panel = self->setup->panel;
     panel->device_ms = (float)fmax(self->total_ms / TICKS_PER_WINDOW, 0);
+    least->block_ms = (double)panel->block_ms;
+    least->is_speaking = panel->meters[TACET_METER_VOICE] > speaking_voice;
     if (self->outputs == 0 || self->link->route.host == paJACK ||
-        !creep_wants_restart(&self->creep, self->least_ms, (double)panel->block_ms,
-                             panel->meters[TACET_METER_VOICE] > speaking_voice)) {
+        !creep_wants_restart(&self->creep, least)) {
         return true;
     }
     ++panel->dropouts;
-    self->backend.abort_stream(self->stream);
+    self->backend.stop_stream(self->stream);
     return start(self);
 }
 

@@ -1,5 +1,7 @@
 #include "mic/chain.h"
 
+#define MAKE_PORTS "adapter.auto-port-config = { mode = dsp position = preserve }\n"
+
 const char* chain_unsupported_flag(const Settings* settings) {
     return settings->profile_path            ? "--profile"
            : settings->weights_path          ? "--weights"
@@ -50,10 +52,13 @@ static void add_graph(GString* text, const TacetControls* controls) {
 }
 
 // Passive links let the microphone sleep while no program records.
-static void add_arguments(GString* text, const TacetControls* controls, const char* capture,
-                          const char* playback) {
+static void add_arguments(GString* text, const MicRequest* request, bool has_plugin,
+                          const char* capture, const char* playback) {
     g_string_append(text, "{\n      node.description = \"" MIC_LABEL "\"\n");
-    add_graph(text, controls);
+    if (request->buffer_ms > 0) {
+        g_string_append_printf(text, "      node.latency = %.0f/48000\n", 48 * request->buffer_ms);
+    }
+    add_graph(text, has_plugin ? &request->settings.controls : NULL);
     g_string_append_printf(text,
                            "      capture.props = {\n"
                            "        node.name = " CHAIN_INPUT "\n"
@@ -73,16 +78,13 @@ static void add_arguments(GString* text, const TacetControls* controls, const ch
 
 // Left to itself, a session manager moves the chain to another microphone when this one goes.
 // Where there is none, nothing else would make the ports.
-char* chain_arguments(const TacetControls* controls) {
+char* chain_arguments(const MicRequest* request, bool has_plugin) {
     GString* text = g_string_new(NULL);
-    add_arguments(
-        text, controls,
-        "node.autoconnect = false adapter.auto-port-config = { mode = dsp position = preserve }\n",
-        "adapter.auto-port-config = { mode = dsp position = preserve }\n");
+    add_arguments(text, request, has_plugin, "node.autoconnect = false " MAKE_PORTS, MAKE_PORTS);
     return g_string_free(text, FALSE);
 }
 
-char* chain_file(const TacetControls* controls, const char* microphone) {
+char* chain_file(const MicRequest* request, const char* microphone) {
     g_autoptr(GString) target = g_string_new(NULL);
     if (microphone) {
         g_string_append(target, "        target.object = ");
@@ -97,7 +99,7 @@ char* chain_file(const TacetControls* controls, const char* microphone) {
         "  { name = libpipewire-module-filter-chain\n"
         "    flags = [ nofail ]\n"
         "    args = ");
-    add_arguments(text, controls, target->str, "");
+    add_arguments(text, request, true, target->str, "");
     g_string_append(text, "\n  }\n]\n");
     return g_string_free(text, FALSE);
 }

@@ -12,10 +12,10 @@
 const char* chain_unsupported_flag(const Settings* settings);
 
 /// Returns the module's arguments, for the caller to free. The caller links the two inputs, which
-/// are averaged. With NULL `controls` the chain has no plugin.
-char* chain_arguments(const TacetControls* controls);
+/// are averaged. Without the plugin, the chain does nothing more.
+char* chain_arguments(const MicRequest* request, bool has_plugin);
 
 /// Returns a file for pipewire.conf.d, for the caller to free. NULL is the default microphone.
-char* chain_file(const TacetControls* controls, const char* microphone);
+char* chain_file(const MicRequest* request, const char* microphone);
 
 #endif

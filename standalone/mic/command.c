@@ -1,13 +1,12 @@
 #include "cli/messages.h"
 #include "commands.h"
+#include "live/route.h"
 #include "mic/chain.h"
 #include "mic/pactl.h"
 #include "mic/servers.h"
 #include "mic/service.h"
 
 #include <stdio.h>
-
-enum { MAX_CHANNEL = 64 };
 
 static const char description[] =
     "Offers a cleaned microphone named '" MIC_LABEL
@@ -83,7 +82,7 @@ static int configure(const MicRequest* request, const Flags* flags) {
     if (flags->install) {
         return service_install(request, name);
     }
-    g_autofree char* text = chain_file(&request->settings.controls, name);
+    g_autofree char* text = chain_file(request, name);
     fputs(text, stdout);
     return EXIT_DONE;
 }
@@ -100,14 +99,21 @@ static bool pass_controls(const Settings* settings, Panel* panel) {
     return has_any;
 }
 
+/// Returns a flag in the request that cannot change while it runs, or NULL.
+static const char* fixed_flag(const MicRequest* request, const Panel* panel) {
+    if (request->settings.is_flagged[TACET_MODEL] && panel->has_fixed_model) {
+        return "--model";
+    }
+    return request->input           ? "--input"
+           : request->channel > 0   ? "--channel"
+           : request->buffer_ms > 0 ? "--buffer"
+                                    : chain_unsupported_flag(&request->settings);
+}
+
 static int join(Mic* mic, ConsoleMeters meters) {
     const MicRequest* request = mic->request;
     Panel* panel = mic->instance.panel;
-    const char* flag = request->input         ? "--input"
-                       : request->channel > 0 ? "--channel"
-                       : request->settings.is_flagged[TACET_MODEL] && panel->has_fixed_model
-                           ? "--model"
-                           : chain_unsupported_flag(&request->settings);
+    const char* flag = fixed_flag(request, panel);
     if (flag) {
         return fail("'tacet mic' is running already, and only a new one can take %s", flag);
     }
@@ -125,6 +131,7 @@ static int join(Mic* mic, ConsoleMeters meters) {
             return mic_fail(mic, "that 'tacet mic' has ended");
         }
     }
+    console_hide(&mic->console);
     return EXIT_DONE;
 }
 
@@ -161,7 +168,9 @@ int command_mic(int argc, const char** argv) {
         {"input", 'i', "MICROPHONE", "A number or part of a name from --list",
          .text = &request.input},
         {"channel", 0, "N", "Take only this channel of it", .whole = &channel, .minimum = 1,
-         .maximum = MAX_CHANNEL},
+         .maximum = ROUTE_MAX_CHANNEL},
+        {"buffer", 0, "MS", "The server's buffers: more gives fewer dropouts and more delay",
+         .number = &request.buffer_ms, .minimum = 1, .maximum = ROUTE_MAX_BUFFER_MS},
         {"reconnect", 0, NULL, "Start even if it is not plugged in yet",
          .flag = &request.reconnects},
         {"list", 0, NULL, "List the microphones", .flag = &flags.list},

@@ -14,6 +14,7 @@ typedef struct {
     Settings settings;
     const char* input; ///< NULL for the default.
     unsigned channel;  ///< From 1; 0 mixes the first two.
+    double buffer_ms;  ///< 0 leaves the choice open.
     bool reconnects;   ///< The microphone may be missing at the start.
     bool is_verbose;
 } MicRequest;

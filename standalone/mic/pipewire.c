@@ -49,10 +49,10 @@ static void on_chain_destroyed(void* data) {
     self->chain = NULL;
 }
 
-static bool load_chain(Host* self, const TacetControls* controls) {
+static bool load_chain(Host* self, bool has_plugin) {
     static const struct pw_impl_module_events events = {PW_VERSION_IMPL_MODULE_EVENTS,
                                                         .destroy = on_chain_destroyed};
-    g_autofree char* arguments = chain_arguments(controls);
+    g_autofree char* arguments = chain_arguments(self->mic->request, has_plugin);
     self->chain = pw_context_load_module(self->graph->context, "libpipewire-module-filter-chain",
                                          arguments, NULL);
     if (self->chain) {
@@ -69,7 +69,7 @@ static const char* start(Host* self) {
     }
     self->sent = settings->controls;
     if (!chain_unsupported_flag(settings)) {
-        self->has_plugin = load_chain(self, &settings->controls);
+        self->has_plugin = load_chain(self, true);
         if (!self->has_plugin) {
             console_say(&self->mic->console,
                         "PipeWire cannot load the LV2 plugin, so this program does the cleaning.");
@@ -77,7 +77,7 @@ static const char* start(Host* self) {
     }
     // The chain makes a new plugin after each sleep, which would forget what it had learned.
     panel->can_learn = !self->has_plugin;
-    if (!self->has_plugin && !load_chain(self, NULL)) {
+    if (!self->has_plugin && !load_chain(self, false)) {
         return "PipeWire's filter-chain module is needed (Debian: libpipewire-0.3-modules)";
     }
     self->tap = tap_new(self->graph, settings, panel);

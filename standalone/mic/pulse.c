@@ -16,7 +16,7 @@
 
 #define ALSA_DEVICE "pulse"
 
-enum { BUFFER_MS = 20, RATE_HZ = 48000, READ_BYTES = 4096 };
+enum { BUFFER_MS = 30, RATE_HZ = 48000, READ_BYTES = 4096 };
 
 static const double retry_seconds = 0.5;
 static const char server_gone[] = "PulseAudio has gone";
@@ -163,7 +163,8 @@ static const char* offer(Mic* mic) {
                                 .rate_hz = RATE_HZ,
                                 .channels = 1,
                                 .first_channel = MAX(request->channel, 1) - 1,
-                                .buffer_ms = BUFFER_MS};
+                                .buffer_ms =
+                                    request->buffer_ms > 0 ? request->buffer_ms : BUFFER_MS};
     g_autoptr(GString) unread = g_string_new(NULL);
     Pulse self = {mic, .unread = unread, .microphone = PACTL_NO_SOURCE};
     self.worker.setup = (StreamSetup){&request->settings, route, mic->instance.panel,

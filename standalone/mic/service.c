@@ -67,6 +67,9 @@ static char* unit_text(const MicRequest* request, const char* program, const cha
     if (request->channel > 0) {
         add_word(line, "--channel=%u", request->channel);
     }
+    if (request->buffer_ms > 0) {
+        add_word(line, "--buffer=%g", request->buffer_ms);
+    }
     add_controls(line, settings);
     add_path(line, "profile", settings->profile_path);
     add_path(line, "weights", settings->weights_path);
