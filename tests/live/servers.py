@@ -1,0 +1,235 @@
+"""JACK, PulseAudio and PipeWire with no sound card, each playing the loop into a microphone."""
+
+import contextlib
+import json
+import signal
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import sound
+import soundfile
+from rig import Program, Rig, wait_for
+
+HERE = Path(__file__).parent
+# Without real-time priority, a busy machine can hold a process back for a tenth of a second.
+LONG_BUFFER = ("--buffer", "150")
+PULSE_SINK = "rate=48000 format=float32le norewinds=1"
+PULSE_FLOATS = ("--raw", "--format=float32le", "--rate=48000", "--channels=1")
+PIPEWIRE_FLOATS = ("--format=f32", "--rate=48000", "--channels=1", "-")
+WIREPLUMBER_PARTS = """
+load_module("metadata")
+device_defaults.enable()
+stream_defaults.enable()
+load_script("suspend-node.lua")
+"""
+
+
+def play_forever(rig: Rig, *player: str) -> Program:
+    """Feeds the loop to a player of bare floats, until the player ends."""
+    loop = rig.folder / "loop.f32"
+    if not loop.exists():
+        sound.noisy().astype("<f4").tofile(loop)
+    feeder = rig.start("sh", "-c", 'while cat "$0"; do :; done', loop, stdout=subprocess.PIPE)
+    assert feeder.process.stdout
+    with feeder.process.stdout as pipe:
+        return rig.start(*player, stdin=pipe)
+
+
+class Listener:
+    """A program that records bare floats to a file."""
+
+    def __init__(self, rig: Rig, *recorder: str) -> None:
+        self.path = rig.folder / f"heard-{len(rig.programs)}.f32"
+        with self.path.open("wb") as file:
+            self.program = rig.start(*recorder, stdout=file)
+
+    def frames(self) -> int:
+        assert self.program.process.poll() is None, self.program.said()
+        return self.path.stat().st_size // 4
+
+    def take(
+        self, seconds: float = sound.LOOP_SECONDS, after: float = 1.5, start: int | None = None
+    ) -> sound.Samples:
+        """Returns that much of what comes next, once it has settled, or from frame `start`."""
+        start = self.frames() + int(after * sound.RATE) if start is None else start
+        count = int(seconds * sound.RATE)
+        wait_for(lambda: self.frames() >= start + count, "audio from the server")
+        return np.fromfile(self.path, "<f4", count, offset=4 * start).astype(np.float64)
+
+    def expect(self, check: Callable[[sound.Samples], None]) -> None:
+        """A busy machine can break up one stretch of sound, so the check gets a few."""
+        for _ in range(3):
+            with contextlib.suppress(AssertionError):
+                return check(self.take())
+        return check(self.take())
+
+
+class Jack:
+    """Synchronous, so that a late client delays the audio and loses none of it."""
+
+    def __init__(
+        self, rig: Rig, rate: int = sound.RATE, period: int = 256, inputs: int = 2
+    ) -> None:
+        self.rig = rig
+        self.driver = ("-d", "dummy", "-r", str(rate), "-p", str(period), "-C", str(inputs))
+        self.start()
+        rig.last_steps.append(self.clean_up)
+
+    def start(self) -> None:
+        name = self.rig.env["JACK_DEFAULT_SERVER"]
+        self.server = self.rig.start("jackd", "-r", "-S", "-t", "2000", "-n", name, *self.driver)
+        self.wait_for_port("system:playback_2")
+
+    def clean_up(self) -> None:
+        # A killed server keeps one of the machine's few slots until its name is used again.
+        if self.server.process.returncode != 0:
+            self.start()
+            self.server.stop()
+        for leftover in Path("/dev/shm").glob(f"jack*_{self.rig.env['JACK_DEFAULT_SERVER']}_*"):
+            leftover.unlink()
+
+    def wait_for_port(self, port: str) -> None:
+        wait_for(lambda: port in self.rig.run("jack_lsp").stdout.split(), port)
+
+    def feed(self, *ports: str) -> None:
+        """Plays the loop into the ports."""
+        self.rig.start(
+            "sndfile-jackplay", "--loop=0", sound.write_loop(self.rig.folder / "loop.wav")
+        )
+        for port in ports:
+            words = ("jack_connect", "jackplay:out_1", port)
+            wait_for(lambda: self.rig.run(*words).returncode == 0, port)  # noqa: B023
+
+    def record(self, seconds: int, *ports: str) -> list[sound.Samples]:
+        path = self.rig.folder / "jack.wav"
+        self.rig.output(
+            "jack_rec", "-f", path, "-d", str(seconds), "-b", "32", "-B", "1000000", *ports
+        )
+        return list(soundfile.read(path, always_2d=True)[0].T)
+
+
+class Pulse:
+    """The sink `speakers`, and microphones that can be plugged in and out."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.modules: dict[str, list[str]] = {}
+        rig.set_alsa("pcm.!default { type pulse }")
+        self.start()
+
+    def start(self) -> None:
+        socket = self.rig.env["PULSE_SERVER"].removeprefix("unix:")
+        self.server = self.rig.start(
+            "pulseaudio",
+            *("-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"),
+            *("--realtime=no", "--high-priority=no", "--disable-shm=yes"),
+            *("-L", f"module-native-protocol-unix socket={socket}"),
+            *("-L", f"module-null-sink sink_name=speakers channels=1 {PULSE_SINK}"),
+        )
+        wait_for(
+            lambda: self.rig.run("pactl", "set-default-sink", "speakers").returncode == 0,
+            "PulseAudio",
+        )
+
+    def plug(self, name: str, description: str, channels: int = 1) -> None:
+        """Adds a microphone that hears the loop, and makes it the default."""
+        sink = f"room{len(self.rig.programs)}"
+        shape = (f"channels={channels}", *PULSE_SINK.split())
+        self.rig.output("pactl", "load-module", "module-null-sink", f"sink_name={sink}", *shape)
+        self.modules[name] = self.rig.output(
+            *("pactl", "load-module", "module-remap-source", f"master={sink}.monitor"),
+            *(f"source_name={name}", f"source_properties='device.description=\"{description}\"'"),
+        ).split()
+        self.rig.output("pactl", "set-default-source", name)
+        play_forever(self.rig, "pacat", "-d", sink, "--latency-msec=300", *PULSE_FLOATS)
+
+    def unplug(self, name: str) -> None:
+        self.rig.output("pactl", "unload-module", *self.modules.pop(name))
+
+    def listen(self, source: str) -> Listener:
+        return Listener(self.rig, "parec", "-d", source, "--latency-msec=50", *PULSE_FLOATS)
+
+    def sources(self) -> dict[str, str]:
+        """Descriptions by name."""
+        listing = json.loads(self.rig.output("pactl", "-f", "json", "list", "sources"))
+        return {source["name"]: source["description"] for source in listing}
+
+    def contents(self) -> str:
+        return self.rig.output("pactl", "list", "short", "modules")
+
+    def is_in_use(self, name: str) -> bool:
+        listing = json.loads(self.rig.output("pactl", "-f", "json", "list", "sources"))
+        number = next(source["index"] for source in listing if source["name"] == name)
+        recorders = self.rig.output("pactl", "list", "short", "source-outputs").splitlines()
+        return any(line.split()[1] == str(number) for line in recorders)
+
+
+class PipeWire:
+    """With WirePlumber's linking policy, and none of its hardware monitors."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.devices: dict[str, list[Program]] = {}
+        self.server = rig.start("pipewire", "-c", HERE / "pipewire.conf")
+        wait_for(lambda: rig.run("pw-cli", "info", "0").returncode == 0, "PipeWire")
+        scripts = rig.folder / ".config/wireplumber"
+        for folder, text in ("main.lua.d", WIREPLUMBER_PARTS), ("bluetooth.lua.d", ""):
+            (scripts / folder).mkdir(parents=True)
+            (scripts / folder / "90-enable-all.lua").write_text(text)
+        rig.start("wireplumber")
+        wait_for(lambda: '"default"' in rig.output("pw-metadata"), "WirePlumber")
+
+    def plug(self, name: str, description: str, channels: int = 1, is_silent: bool = False) -> None:
+        """Adds a microphone that hears the loop, and makes it the default."""
+        room = f"room{len(self.rig.programs)}"
+        source = {"media.class": "Audio/Source", "node.name": name, "node.description": description}
+        device = self.rig.start(
+            *(
+                "pw-loopback",
+                "-c",
+                str(channels),
+                "-m",
+                "[ MONO ]" if channels == 1 else "[ FL FR ]",
+            ),
+            f"--capture-props={{ media.class = Audio/Sink node.name = {room} }}",
+            f"--playback-props={json.dumps(source, ensure_ascii=False)}",
+        )
+        wait_for(lambda: name in self.sources(), name)
+        self.devices[name] = [device]
+        if not is_silent:
+            player = play_forever(self.rig, "pw-play", f"--target={room}", *PIPEWIRE_FLOATS)
+            self.devices[name].insert(0, player)
+        choice = json.dumps({"name": name}, ensure_ascii=False)
+        self.rig.output(
+            "pw-metadata", "0", "default.configured.audio.source", choice, "Spa:String:JSON"
+        )
+
+        words = ("pw-metadata", "0", "default.audio.source")
+        wait_for(lambda: f'"{name[:3]}' in self.rig.output(*words), "the default source")
+
+    def unplug(self, name: str) -> None:
+        for program in self.devices.pop(name):
+            program.stop(signal.SIGKILL)
+
+    def listen(self, source: str) -> Listener:
+        return Listener(self.rig, "pw-record", f"--target={source}", *PIPEWIRE_FLOATS)
+
+    def objects(self, kind: str) -> list[Any]:
+        # pw-dump prints a further array for whatever changes while it runs.
+        dump = json.JSONDecoder().raw_decode(self.rig.output("pw-dump", "-N"))[0]
+        return [item for item in dump if item.get("type") == f"PipeWire:Interface:{kind}"]
+
+    def sources(self) -> dict[str, str]:
+        """Descriptions by name."""
+        nodes = (node["info"]["props"] for node in self.objects("Node"))
+        return {
+            node["node.name"]: node["node.description"]
+            for node in nodes
+            if node.get("media.class") == "Audio/Source"
+        }
+
+    def contents(self) -> str:
+        return str(sorted(node["info"]["props"]["node.name"] for node in self.objects("Node")))
