@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PRIMING_STEPS = 75, STEPS_PER_READ = 8 };
+enum { PRIMING_STEPS = 50, STEPS_PER_READ = 8 };
 
 struct Cleaner {
     AudioReader* reader;
@@ -58,7 +58,8 @@ static void refill(Cleaner* self, size_t steps) {
     }
 }
 
-/// Plays the opening backwards, so that the denoisers arrive at the first frame knowing its noise.
+/// Plays the first second backwards. The denoisers then meet the first frame with no break in the
+/// waveform, knowing the noise and whether someone is speaking.
 static void prime(Cleaner* self) {
     refill(self, PRIMING_STEPS);
     const size_t channels = self->bank.channels;
@@ -72,9 +73,6 @@ static void prime(Cleaner* self) {
         }
         bank_hear(&self->bank, self->cleaned, count);
         frame -= count;
-    }
-    for (unsigned i = 0; i < self->bank.count; i++) {
-        tacet_denoiser_rewind(self->bank.denoisers[i]);
     }
 }
 

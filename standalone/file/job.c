@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <sys/stat.h>
 
 /// The products that are sound come first.
@@ -233,6 +234,13 @@ static void note_results(Job* self) {
     if (task->clipped > 0) {
         task_warn(task, "samples clipped: %" PRIu64 "; --encoding float would hold them",
                   task->clipped);
+    }
+    if (task->tally.readings_unrepaired > 0) {
+        task_warn(
+            task,
+            "memory faults left weights unrepaired during %.0f%% of it, so it may be cleaned less "
+            "or not at all",
+            ceil(100.0 * (double)task->tally.readings_unrepaired / (double)task->tally.readings));
     }
     if (cleaner_invalid_samples(self->cleaner) > 0) {
         task_warn(task, "samples taken as silence, being NaN or infinite: %" PRIu64,

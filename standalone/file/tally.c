@@ -2,6 +2,7 @@
 
 void tally_add(Tally* self, const Meters* meters) {
     self->readings++;
+    self->readings_unrepaired += meters->values[TACET_METER_UNREPAIRED] > 0.0F;
     self->last = *meters;
     for (int meter = 0; meter < TACET_METER_COUNT; meter++) {
         self->sums[meter] += (double)meters->values[meter];

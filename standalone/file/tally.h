@@ -6,6 +6,7 @@
 
 typedef struct {
     uint64_t readings;
+    uint64_t readings_unrepaired;
     double sums[TACET_METER_COUNT];
     Meters last;
 } Tally;

@@ -94,6 +94,11 @@ class Sound(FileTest):
         samples[100:103] = [math.nan, math.inf, -math.inf]
         self.assertEqual(self.clean(MONO_FLOAT.wav(samples), says="NaN or infinite: 3"), wanted)
 
+    def test_weights_past_repair_are_reported(self):
+        source = MONO.wav(noise(3 * RATE))
+        self.clean(source, "--fault-rate", "0.5", says="in.wav: memory faults left weights")
+        self.clean(source, "--fault-rate", "0.0001", says="^$")
+
     def test_padding_bits_stay_clear(self):
         data = struct.pack(f"<{RATE}i", *(round(x * 2**19) << 12 for x in noise(RATE)))
         out = samples_of(self.clean(Format(bits=32, mask=4, valid_bits=20).wav(data)))
