@@ -46,6 +46,11 @@ static inline void add_wide_bundle(Group* one, Group* two, const float* weights,
     one->f += low * weights[5], two->f += high * weights[5];
 }
 
+/// With many denoisers running, each finds its weights gone from the cache.
+static inline void prefetch_next_group(const TacetLayer* layer, size_t group, size_t rank) {
+    __builtin_prefetch(layer->weights[group + 1 < TACET_GROUPS ? group + 1 : group][rank]);
+}
+
 static inline void run_group(const TacetLayer* layer, size_t group, size_t count, size_t tile,
                              const TacetActivity* inputs, TacetActivity* out) {
     const size_t first = group * TACET_GROUP_SIZE;
@@ -58,6 +63,7 @@ static inline void run_group(const TacetLayer* layer, size_t group, size_t count
     if (ONE_VECTOR) {
         size_t rank = 0;
         for (; rank + 1 < count; rank += 2) {
+            prefetch_next_group(layer, group, rank);
             one = add_bundle(one, weights[rank], vec_load(inputs->at[order[rank] % TACET_ROWS]));
             two = add_bundle(two, weights[rank + 1],
                              vec_load(inputs->at[order[rank + 1] % TACET_ROWS]));

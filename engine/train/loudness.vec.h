@@ -78,7 +78,7 @@ static inline double add_worst_moments(const Disturbance* frames, double weight,
     double cubes[TACET_LOSS_FRAMES];
     double shares[TACET_LOSS_FRAMES] = {0};
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
-        const double size = frames[frame].size;
+        const double size = (double)frames[frame].size;
         cubes[frame] = size * size * size;
     }
     double squares = 0;
