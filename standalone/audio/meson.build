@@ -1,10 +1,14 @@
+# Loading a shared library takes as long as cleaning a tenth of a second of sound, so the small ones
+# are linked in. Distributions build with --buildtype=plain, and get them shared.
+links_statically = get_option('buildtype') != 'plain'
+
 audio_libraries = [
-  dependency('glib-2.0', version: '>=2.68', include_type: 'system'),
+  dependency('glib-2.0', version: '>=2.68', include_type: 'system', static: links_statically),
   dependency('sndfile', version: '>=1.1'),
   dependency('soxr'),
   dependency('libmpg123'),
   dependency('ogg'),
-  dependency('id3tag'),
+  dependency('id3tag', static: links_statically),
   math_dep,
 ]
 audio_sources = files(

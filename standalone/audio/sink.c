@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 128 << 10, WRITEBACK_BYTES = 8 << 20, NEW_FILE_MODE = 0666 };
+enum { BUFFER_BYTES = 32 << 10, WRITEBACK_BYTES = 8 << 20, NEW_FILE_MODE = 0666 };
 
 struct Sink {
     char* name;
@@ -208,6 +208,10 @@ static bool give_name(Sink* self) {
 
 bool sink_publish(Sink* self, GError** error) {
     flush(self);
+    // A network file system tells of a full disk only when a descriptor is closed.
+    if (self->failure == 0 && close(dup(self->descriptor)) != 0) {
+        self->failure = errno;
+    }
     if (self->failure == 0 && !self->is_stream && !self->is_named) {
         self->is_named = give_name(self);
         self->failure = self->is_named ? 0 : errno;

@@ -35,8 +35,8 @@ bool sink_check(const Sink* self, GError** error);
 /// Returns a descriptor from which all that was written can be read, or -1 for a stream.
 int sink_descriptor(Sink* self);
 
-/// Gives the file its name now and keeps it open, for a recording that must outlive a crash. Call
-/// it again to hand later writes to the system.
+/// Gives the file its name without waiting for the disk. It stays open, as for a recording that
+/// must outlive a crash; call this again to hand later writes to the system.
 bool sink_publish(Sink* self, GError** error);
 
 /// Waits for the disk, and gives the file its name.

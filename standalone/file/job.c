@@ -198,6 +198,13 @@ static bool finish_outputs(Job* self) {
     return *self->error == NULL;
 }
 
+/// One new file, made from a file that is still there, is left to the system's cache, as by cp.
+static bool must_outlast_a_power_cut(const Job* self, Product product) {
+    const Task* task = self->task;
+    return self->request->is_batch || task->exists[product] || g_str_equal(task->input, "-") ||
+           !g_file_test(task->input, G_FILE_TEST_IS_REGULAR);
+}
+
 /// The journal is written first, so that no output is ever there without its entry.
 static bool commit(Job* self, Product product) {
     Sink* sink = self->sinks[product];
@@ -208,7 +215,8 @@ static bool commit(Job* self, Product product) {
                                                        : (Digest){""}};
     if (!sink_check(sink, self->error) ||
         (self->journal != NULL && !journal_add(self->journal, &entry, self->error)) ||
-        !sink_commit(sink, self->error)) {
+        !(must_outlast_a_power_cut(self, product) ? sink_commit : sink_publish)(sink,
+                                                                                self->error)) {
         return false;
     }
     if (product == PRODUCT_CLEANED) {

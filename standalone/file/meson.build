@@ -18,6 +18,6 @@ standalone_sources += files(
   'task.c',
 )
 standalone_deps += [
-  dependency('json-c', include_type: 'system'),
+  dependency('json-c', include_type: 'system', static: links_statically),
   dependency('libxxhash').partial_dependency(compile_args: true),
 ]
