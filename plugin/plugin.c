@@ -156,9 +156,6 @@ static LV2_State_Status save(LV2_Handle handle, LV2_State_Store_Function store,
     (void)flags;
     (void)features;
     Plugin* self = handle;
-    if (!self->urids.profile) {
-        return LV2_STATE_ERR_NO_FEATURE;
-    }
     TacetProfileSet profiles;
     shelf_read(&self->learner.shelf, &profiles);
     return state_store(&self->urids, &profiles, store, host);
@@ -170,9 +167,6 @@ static LV2_State_Status restore(LV2_Handle handle, LV2_State_Retrieve_Function r
     (void)flags;
     (void)features;
     Plugin* self = handle;
-    if (!self->urids.profile) {
-        return LV2_STATE_ERR_NO_FEATURE;
-    }
     if (state_is_preset(&self->urids, retrieve, host)) {
         return LV2_STATE_SUCCESS;
     }

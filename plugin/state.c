@@ -43,6 +43,9 @@ LV2_State_Status state_store(const StateUrids* urids, const TacetProfileSet* pro
     if (profiles->channels[0].count == 0 && profiles->channels[1].count == 0) {
         return LV2_STATE_SUCCESS;
     }
+    if (!urids->profile) {
+        return LV2_STATE_ERR_NO_FEATURE;
+    }
     char text[TACET_PROFILE_MAX_TEXT];
     const size_t length = tacet_profile_write(profiles, text);
     return store(host, urids->profile, text, length + 1, urids->string,

@@ -49,6 +49,11 @@ function steps.create(rate, channels)
   assert(create_session(folder .. "/session", "session", tonumber(rate)))
   Session:new_audio_track(tonumber(channels), 2, nil, 1, "Voice", ARDOUR.PresentationInfo.max_order,
                           ARDOUR.TrackMode.Normal, false)
+  -- Ardour connects a new track in the background. Saved before that, it would stay silent.
+  local output = track():output()
+  wait_for("the master bus", function()
+    return output:audio(0):connected() and output:audio(1):connected()
+  end)
   save()
 end
 

@@ -5,12 +5,13 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 T = TypeVar("T")
+Sink = IO[bytes] | int
 PATIENCE_SECONDS = 120
 
 
@@ -49,34 +50,27 @@ class Studio:
             "JACK_NO_AUDIO_RESERVATION": "1",
         }
 
-    def run(self, *command: object, check: bool = True) -> str:
-        """Returns what the command printed."""
-        result = subprocess.run(
-            [str(word) for word in command],
-            cwd=self.folder,
-            env=self.env,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=3 * PATIENCE_SECONDS,
+    def spawn(self, command: Iterable[object], out: Sink, errors: Sink) -> subprocess.Popen[bytes]:
+        """Starts a program, which is stopped at the end if it still runs."""
+        words = [str(word) for word in command]
+        process = subprocess.Popen(
+            words, cwd=self.folder, env=self.env, stdin=subprocess.PIPE, stdout=out, stderr=errors
         )
-        if check and result.returncode != 0:
-            raise RuntimeError(f"{command}: {result.returncode}\n{result.stdout}{result.stderr}")
-        return result.stdout
-
-    def start(self, log: str, *command: object) -> subprocess.Popen[bytes]:
-        """Starts a program that is stopped at the end; it prints to the file `log`."""
-        with (self.folder / log).open("wb") as output:
-            process = subprocess.Popen(
-                [str(word) for word in command],
-                cwd=self.folder,
-                env=self.env,
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-            )
         self.stack.callback(stop, process)
         return process
+
+    def run(self, *command: object, check: bool = True) -> str:
+        """Waits for a program, and returns what it printed."""
+        process = self.spawn(command, subprocess.PIPE, subprocess.PIPE)
+        output, errors = process.communicate(timeout=3 * PATIENCE_SECONDS)
+        if check and process.returncode != 0:
+            raise RuntimeError(f"{command}: {process.returncode}\n{(output + errors).decode()}")
+        return output.decode(errors="replace")
+
+    def start(self, log: str, *command: object) -> subprocess.Popen[bytes]:
+        """Leaves a program running, and printing to the file `log`."""
+        with (self.folder / log).open("wb") as output:
+            return self.spawn(command, output, output)
 
     def lines(self, log: str) -> list[str]:
         """Returns the whole lines that a started program has printed so far."""

@@ -58,6 +58,11 @@ void take_assert_expected(const Take* self, unsigned channels) {
     }
 }
 
+void take_assert_plays(Take* self, Slot* slot, uint64_t seed) {
+    slot_render(slot, self->in, self->out, self->frames, seed);
+    take_assert_expected(self, slot->channels);
+}
+
 void take_teach(Take* self, Slot* slot) {
     slot_poll(slot);
     *slot_port(slot, "learn") = 1;

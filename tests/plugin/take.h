@@ -28,6 +28,9 @@ void take_expect(Take* self, unsigned channels, const TacetControls* controls);
 /// Fails unless `out` equals `expected`, bit for bit.
 void take_assert_expected(const Take* self, unsigned channels);
 
+/// Plays the take in blocks of random sizes, and fails unless that gives `expected`.
+void take_assert_plays(Take* self, Slot* slot, uint64_t seed);
+
 /// Works the Learn switch as a user would, over this take.
 void take_teach(Take* self, Slot* slot);
 

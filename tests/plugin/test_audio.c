@@ -19,8 +19,7 @@ TEST(any_block_sizes_give_the_engines_samples_at_every_rate) {
         for (unsigned channels = 1; channels <= 2; ++channels) {
             Slot* slot = slot_new(channels, take.rate_hz);
             take_expect(&take, channels, NULL);
-            slot_render(slot, take.in, take.out, take.frames, rate);
-            take_assert_expected(&take, channels);
+            take_assert_plays(&take, slot, rate);
             slot_free(slot);
         }
         take_free(&take);
@@ -58,8 +57,7 @@ TEST(each_control_reaches_the_engine_by_its_symbol) {
         controls.values[control] = info->initial == info->maximum ? info->minimum : info->maximum;
         *slot_port(slot, info->symbol) = controls.values[control];
         take_expect(&take, 2, &controls);
-        slot_render(slot, take.in, take.out, take.frames, control);
-        take_assert_expected(&take, 2);
+        take_assert_plays(&take, slot, control);
         slot_free(slot);
     }
     take_free(&take);
@@ -125,8 +123,7 @@ TEST(activate_forgets_what_was_heard) {
     take_expect(&take, 2, NULL);
     slot_render(slot, take.in, take.out, take.frames - 123, 1);
     slot_reactivate(slot);
-    slot_render(slot, take.in, take.out, take.frames, 2);
-    take_assert_expected(&take, 2);
+    take_assert_plays(&take, slot, 2);
     slot_free(slot);
     take_free(&take);
 }
@@ -180,8 +177,7 @@ TEST(no_feature_and_no_real_atom_buffer_is_needed) {
         Slot* slot = slot_new_with(1, take.rate_hz, trial < 2 ? host_features() : NULL);
         lilv_instance_connect_port(slot->instance, slot_index(slot, "notify"),
                                    trial % 2 ? one_float : NULL);
-        slot_render(slot, take.in, take.out, take.frames, trial);
-        take_assert_expected(&take, 1);
+        take_assert_plays(&take, slot, trial);
         assert_true(*one_float == 0);
         slot_free(slot);
     }

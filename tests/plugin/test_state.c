@@ -134,8 +134,7 @@ TEST(a_reopened_session_sounds_the_same) {
                 slot_reactivate(second);
             }
             assert_string_equal(save(second).bytes, save(first).bytes); // Before it has run.
-            slot_render(second, take.in, take.out, take.frames, 2);
-            take_assert_expected(&take, channels);
+            take_assert_plays(&take, second, 2);
             slot_free(second);
         }
         slot_free(first);
@@ -153,8 +152,7 @@ TEST(the_profile_is_heard_unless_it_is_switched_off) {
     assert_memory_not_equal(take.out[0], take.expected[0], take.frames * sizeof(float));
     *slot_port(slot, "use_profile") = 0;
     slot_reactivate(slot);
-    slot_render(slot, take.in, take.out, take.frames, 1);
-    take_assert_expected(&take, 1);
+    take_assert_plays(&take, slot, 1);
     slot_free(slot);
     take_free(&take);
 }
@@ -179,8 +177,7 @@ TEST(each_channel_keeps_its_own_profile_at_another_rate) {
 
     Slot* second = slot_new(2, take.rate_hz);
     restore(second, &stored);
-    slot_render(second, take.in, take.out, take.frames, 1);
-    take_assert_expected(&take, 2);
+    take_assert_plays(&take, second, 1);
     assert_string_equal(save(second).bytes, stored.bytes); // Nothing above 11 kHz was lost.
     tacet_denoiser_free(engine);
     slot_free(first);
@@ -242,8 +239,7 @@ TEST(missing_or_damaged_state_falls_back_to_no_profile) {
     Take take = take_speech(48000, 0.5);
     take_expect(&take, 2, NULL);
     slot_reactivate(slot);
-    slot_render(slot, take.in, take.out, take.frames, 1);
-    take_assert_expected(&take, 2);
+    take_assert_plays(&take, slot, 1);
     slot_free(slot);
     take_free(&take);
 }
