@@ -10,6 +10,10 @@
 static const unsigned usual_rates[] = {48000, 44100, 96000, 88200, 32000, 24000,
                                        22050, 16000, 11025, 8000,  192000};
 static const double capture_only_seconds = 0.08;
+static const double server_seconds = 0.02;
+// A sound server queues what overflows the capture buffer, and PortAudio then spins for as long as
+// the queue lasts. Room for it adds no delay: the output's buffer sets the block size.
+static const double queue_seconds = 1;
 
 typedef struct {
     const Backend* backend;
@@ -18,19 +22,29 @@ typedef struct {
     GString* problem;
 } Search;
 
+static double input_buffer(const Backend* backend, const Route* route, bool plays, double asked) {
+    if (plays && route->host == paALSA && !route->input.is_card) {
+        return queue_seconds;
+    }
+    const double lowest = backend->device_info(route->input.index)->defaultLowInputLatency;
+    return asked > 0 ? asked : plays ? lowest : capture_only_seconds;
+}
+
+static double output_buffer(const Backend* backend, const Route* route, double asked) {
+    const double lowest = backend->device_info(route->output.index)->defaultLowOutputLatency;
+    return asked > 0 ? asked : route->output.is_card ? lowest : MAX(lowest, server_seconds);
+}
+
 void route_parameters(const Backend* backend, const RouteRequest* request, const Route* route,
                       bool plays, PaStreamParameters* input, PaStreamParameters* output) {
     const PaSampleFormat format = paFloat32 | paNonInterleaved;
     const double asked = request->buffer_ms / 1000;
-    const double usual = plays ? backend->device_info(route->input.index)->defaultLowInputLatency
-                               : capture_only_seconds;
     *input =
         (PaStreamParameters){route->input.index, (int)(request->first_channel + request->channels),
-                             format, asked > 0 ? asked : usual};
+                             format, input_buffer(backend, route, plays, asked)};
     if (plays) {
-        const PaDeviceInfo* info = backend->device_info(route->output.index);
         *output = (PaStreamParameters){route->output.index, (int)route->outputs, format,
-                                       asked > 0 ? asked : info->defaultLowOutputLatency};
+                                       output_buffer(backend, route, asked)};
     }
 }
 
@@ -40,6 +54,7 @@ static void set_end(Search* self, Direction direction, PaDeviceIndex device) {
     g_autofree char* name = printable(info->name);
     g_autofree char* identity = devices_identity(self->backend, device);
     end->index = device;
+    end->is_card = strstr(info->name, "(hw:") != NULL;
     g_strlcpy(end->name, name, sizeof end->name);
     g_strlcpy(end->identity, identity, sizeof end->identity);
     self->route.host = self->backend->host_info(info->hostApi)->type;

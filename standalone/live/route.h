@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     PaDeviceIndex index;
+    bool is_card; ///< A sound card, with no server or plugin in between.
     char name[ROUTE_NAME_BYTES];
     char identity[ROUTE_NAME_BYTES];
 } RouteEnd;

@@ -107,11 +107,13 @@ static bool open_stream(Stream* self, bool plays) {
         self->stream = NULL;
         return false;
     }
-    if (route->host == paALSA && backend->raise_alsa_priority) {
+    // Ahead of a sound server, a callback that waits for it by spinning would starve it.
+    const bool is_direct = route->input.is_card && (!plays || route->output.is_card);
+    if (route->host == paALSA && is_direct && backend->raise_alsa_priority) {
         backend->raise_alsa_priority(self->stream, 1);
     }
-    const PaStreamInfo* info = backend->stream_info(self->stream);
-    self->creep = (Creep){.usual_ms = 1000 * (info->inputLatency + info->outputLatency)};
+    // The input should hold no more than the output does.
+    self->creep = (Creep){.usual_ms = 2 * 1000 * backend->stream_info(self->stream)->outputLatency};
     return start(self);
 }
 

@@ -1,6 +1,5 @@
 // The least that a PortAudio program can do, as the yardstick for dropouts and delay.
 // Usage: passthrough SECONDS BUFFER_MS. It prints a line each second, as `tacet live` does.
-#include <pa_linux_alsa.h>
 #include <portaudio.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -8,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RATE = 48000 };
+// PortAudio spins once a backlog outgrows the capture buffer, and this one never sheds its backlog.
+enum { RATE = 48000, QUEUE_SECONDS = 15 };
 
 typedef struct {
     unsigned long long frames;
@@ -33,15 +33,12 @@ int main(int argc, char** argv) {
         return EXIT_FAILURE;
     }
     const double buffer = strtod(argv[2], NULL) / 1000;
-    const PaStreamParameters input = {Pa_GetDefaultInputDevice(), 1, paFloat32, buffer};
+    const PaStreamParameters input = {Pa_GetDefaultInputDevice(), 1, paFloat32, QUEUE_SECONDS};
     const PaStreamParameters output = {Pa_GetDefaultOutputDevice(), 1, paFloat32, buffer};
     Count count = {0};
     PaStream* stream = NULL;
-    if (Pa_OpenStream(&stream, &input, &output, RATE, 0, paNoFlag, copy, &count) != paNoError) {
-        return EXIT_FAILURE;
-    }
-    PaAlsa_EnableRealtimeScheduling(stream, 1);
-    if (Pa_StartStream(stream) != paNoError) {
+    if (Pa_OpenStream(&stream, &input, &output, RATE, 0, paNoFlag, copy, &count) != paNoError ||
+        Pa_StartStream(stream) != paNoError) {
         return EXIT_FAILURE;
     }
     for (long second = 1; second <= strtol(argv[1], NULL, 10); ++second) {

@@ -4,6 +4,7 @@ Every sound server and bus address points into that folder, or at a JACK server 
 nothing here can reach the desktop's own.
 """
 
+import contextlib
 import os
 import shutil
 import signal
@@ -68,6 +69,11 @@ class Program:
         return None
 
 
+def cpu_seconds(process: int) -> float:
+    threads = Path(f"/proc/{process}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
 def stall(process: int, seconds: float) -> None:
     os.kill(process, signal.SIGSTOP)
     time.sleep(seconds)
@@ -76,6 +82,11 @@ def stall(process: int, seconds: float) -> None:
 
 class Rig:
     def __init__(self, tacet: Word) -> None:
+        # Audio breaks up less on a busy machine if it may run ahead of other work.
+        with contextlib.suppress(PermissionError):
+            os.setpriority(os.PRIO_PROCESS, 0, -10)
+        # A runner's timeout must still stop the servers.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         self.tacet = Path(tacet).absolute()
         # A socket's path must be short.
         self.folder = Path(tempfile.mkdtemp(prefix="tacet-", dir="/tmp"))
