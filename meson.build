@@ -33,7 +33,7 @@ import('pkgconfig').generate(name: 'Tacet', filebase: 'tacet', description: 'Rea
 
 subdir('standalone')
 lv2_dep = dependency('lv2', required: get_option('plugin'))
-if lv2_dep.found() and fs.exists('plugin/meson.build')
+if lv2_dep.found()
   subdir('plugin')
 endif
 subdir('packaging')

@@ -6,17 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#pragma weak command_file
-#pragma weak command_live
-#pragma weak command_devices
-#pragma weak command_mic
-#pragma weak command_learn
-#pragma weak command_train
-#pragma weak command_eval
-#pragma weak command_sweep_pruning
-#pragma weak command_sweep_faults
-#pragma weak command_demo
-
 typedef struct {
     const char* name;                        ///< One word, or two.
     int (*run)(int argc, const char** argv); ///< NULL if the build leaves it out.
@@ -25,11 +14,13 @@ typedef struct {
 
 static const Command commands[] = {
     {"file", command_file, "Clean a file, many files or whole folders"},
-    {"live", command_live, "Clean a microphone as you listen"},
-    {"devices", command_devices, "List the audio devices"},
-    {"mic", command_mic, "Offer a cleaned virtual microphone to other programs"},
+    {"live", TACET_HAS_LIVE ? command_live : NULL, "Clean a microphone as you listen"},
+    {"devices", TACET_HAS_LIVE ? command_devices : NULL, "List the audio devices"},
+    {"mic", TACET_HAS_LIVE ? command_mic : NULL,
+     "Offer a cleaned virtual microphone to other programs"},
     {"learn", command_learn, "Save the profile of a steady noise"},
-    {"train", command_train, "Train a model on your own speech and noise"},
+    {"train", TACET_HAS_TRAINER ? command_train : NULL,
+     "Train a model on your own speech and noise"},
     {"eval", command_eval, "Measure error, connections and CPU time on paired recordings"},
     {"sweep pruning", command_sweep_pruning, "Plot error and CPU time against connections"},
     {"sweep faults", command_sweep_faults, "Plot error against simulated memory faults"},

@@ -12,9 +12,7 @@ folders = ['cli', 'plot', 'measure', 'file', 'learn', 'sweep', 'sweep/faults']
 folders += has_live ? ['live', 'mic'] : []
 folders += has_trainer ? ['train'] : []
 foreach folder : folders
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 version_arg = '-DTACET_VERSION="@0@"'.format(meson.project_version())
@@ -23,5 +21,6 @@ standalone_library = static_library('standalone', standalone_sources, c_args: ve
 standalone_dep = declare_dependency(link_with: standalone_library,
   include_directories: standalone_include, dependencies: standalone_deps)
 
-tacet_exe = executable('tacet', 'main.c', c_args: version_arg, link_whole: standalone_library,
-  dependencies: standalone_deps, install: true)
+tacet_exe = executable('tacet', 'main.c', dependencies: standalone_dep, install: true,
+  c_args: [version_arg, '-DTACET_HAS_LIVE=@0@'.format(has_live.to_int()),
+           '-DTACET_HAS_TRAINER=@0@'.format(has_trainer.to_int())])
