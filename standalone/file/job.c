@@ -5,6 +5,7 @@
 #include "audio/writer.h"
 #include "cleaner.h"
 #include "interrupt.h"
+#include "music.h"
 #include "picture.h"
 #include "plot/gnuplot.h"
 #include "target.h"
@@ -29,6 +30,7 @@ typedef struct {
     AudioWriter* writers[SOUND_COUNT];
     Sink* sinks[PRODUCT_COUNT];
     Spectrogram* spectrogram;
+    MusicDetector* music;
     GArray* removed;
 } Job;
 
@@ -158,6 +160,26 @@ static bool write_block(Job* self, const Block* block) {
            (residual == NULL || audio_writer_write(residual, removed, block->frames, self->error));
 }
 
+static bool expects_speech(const Settings* settings) {
+    const float* values = settings->controls.values;
+    return settings->weights_path == NULL && values[TACET_MODEL] != (float)TACET_MODEL_MUSIC &&
+           values[TACET_REDUCTION] > 0.0F;
+}
+
+static void observe(Job* self, const Block* block) {
+    Task* task = self->task;
+    if (self->spectrogram != NULL) {
+        spectrogram_add(self->spectrogram, block);
+    }
+    if (self->music != NULL) {
+        music_detector_hear(self->music, block->original, block->frames);
+    }
+    tally_add(&task->tally, &block->meters);
+    task->source.frames += (int64_t)block->frames;
+    atomic_store_explicit(&task->progress, (float)audio_reader_progress(self->reader),
+                          memory_order_relaxed);
+}
+
 static bool clean(Job* self) {
     Task* task = self->task;
     self->cleaner = cleaner_new(self->request, self->reader, task_name(task), self->error);
@@ -168,18 +190,14 @@ static bool clean(Job* self) {
         cleaner_keep_to_bits(self->cleaner, task->source.valid_bits);
     }
     self->spectrogram = task->paths[PRODUCT_PLOT] != NULL ? spectrogram_new(&task->source) : NULL;
+    self->music =
+        expects_speech(&self->request->settings) ? music_detector_new(&task->source) : NULL;
     task->source.frames = 0;
     for (Block block; cleaner_next(self->cleaner, &block);) {
         if (!write_block(self, &block)) {
             return false;
         }
-        if (self->spectrogram != NULL) {
-            spectrogram_add(self->spectrogram, &block);
-        }
-        tally_add(&task->tally, &block.meters);
-        task->source.frames += (int64_t)block.frames;
-        atomic_store_explicit(&task->progress, (float)audio_reader_progress(self->reader),
-                              memory_order_relaxed);
+        observe(self, &block);
     }
     return audio_reader_check(self->reader, self->error) &&
            (!interrupt_is_held() || audio_fail(self->error, task_name(task), "stopped"));
@@ -243,6 +261,10 @@ static void note_results(Job* self) {
         task_warn(task, "samples clipped: %" PRIu64 "; --encoding float would hold them",
                   task->clipped);
     }
+    if (self->music != NULL && music_detector_is_convinced(self->music)) {
+        task_warn(task,
+                  "this looks like music, which a speech model takes for noise; use --model music");
+    }
     if (task->tally.readings_unrepaired > 0) {
         task_warn(
             task,
@@ -301,6 +323,7 @@ void job_run(const Request* request, const Journal* journal, Task* task) {
     for (int product = 0; product < PRODUCT_COUNT; product++) {
         sink_free(self.sinks[product]);
     }
+    music_detector_free(self.music);
     spectrogram_free(self.spectrogram);
     cleaner_free(self.cleaner);
     audio_reader_free(self.reader);

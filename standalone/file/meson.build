@@ -8,6 +8,8 @@ standalone_sources += files(
   'interrupt.c',
   'job.c',
   'journal.c',
+  'music.c',
+  'periodogram.c',
   'picture.c',
   'plan.c',
   'progress.c',

@@ -21,7 +21,7 @@ static const char panels[] =
     "  set tmargin at screen 0.95 - side * 0.36; set bmargin at screen 0.63 - side * 0.36\n"
     "  set label 1 (side ? 'After' : 'Before: '.name)\n"
     "  plot " GNUPLOT_DATA " binary skip=side * 4 * columns * rows array=(columns,rows) "
-    "dx=step origin=(step / 2,0.5) with image\n"
+    "dx=step dy=1 origin=(step / 2,0.5) with image\n"
     "  unset colorbox\n"
     "}\n"
     "set tmargin at screen 0.23; set bmargin at screen 0.07\n"

@@ -3,8 +3,7 @@
 #define TACET_FILE_SPECTROGRAM_H
 
 #include "cleaner.h"
-
-#include <fftw3.h>
+#include "periodogram.h"
 
 enum { SPECTROGRAM_ROWS = 256, SPECTROGRAM_MAX_COLUMNS = 1600 };
 enum { SIDE_BEFORE, SIDE_AFTER, SIDE_COUNT };
@@ -25,13 +24,7 @@ typedef struct {
     size_t column_count;
     uint64_t column_frames; ///< Doubles whenever the columns run out.
     uint64_t frames;
-
-    size_t size; ///< Of the transform.
-    float* history[SIDE_COUNT];
-    float* window;
-    float* windowed;
-    fftwf_complex* bins;
-    fftwf_plan plan;
+    Periodogram sides[SIDE_COUNT];
 } Spectrogram;
 
 Spectrogram* spectrogram_new(const AudioFormat* format);

@@ -4,12 +4,14 @@ import math
 import os
 import struct
 import unittest
+from pathlib import Path
 
 from file_support import (
     FLOAT,
     MONO,
     MONO_FLOAT,
     RATE,
+    SPEECH,
     TACET,
     FileTest,
     Format,
@@ -134,15 +136,30 @@ class Sound(FileTest):
             self.tacet(f"--learn={stretch}", "in.wav", "out.wav", status=2, says="START:END")
         self.assertFalse(os.path.exists("out.wav"))
 
+    def test_music_under_a_speech_model_is_pointed_out(self):
+        def chord(*pitches, frames=8000):
+            steps = [2 * math.pi * hz * k / 16000 for hz in pitches for k in range(1, 6)]
+            return [0.02 * sum(math.sin(i * step) for step in steps) for i in range(frames)]
+
+        form = Format(rate=16000)
+        roots = [196 * 2 ** (n * 5 % 12 / 12) for n in range(16)]
+        tune = [x for root in roots for x in chord(root, 1.26 * root)]
+        music = form.wav(add(tune, noise(len(tune), 0.003)))
+        self.clean(music, says="in.wav: this looks like music.*--model music")
+        self.clean(music, "--model", "music", says="^$")
+        talk = [x for name in sorted(Path(SPEECH).parent.glob("*_*.wav")) for x in speech(name)]
+        hum = chord(100, frames=160) * 800
+        for other in (MONO.wav(talk), form.wav(hum), form.wav(add(hum, noise(len(hum))))):
+            self.clean(other, says="^$")
+
     def test_plot_is_drawn_for_any_length_and_name(self):
         name = 'it\'s `touch x` "@1".wav'
-        pictures = set()
         for frames in (0, 100, 5 * 8000):
             write(name, Format(rate=8000).wav(noise(frames)))
             self.tacet("--force", name, "out.wav", "--plot", "plot.png", says="^$")
             self.assertEqual(read("plot.png")[:4], b"\x89PNG")
-            pictures.add(read("plot.png"))
-        self.assertGreater(len(pictures), 1)
+        # Bare axes would take 30 kB; noise does not compress.
+        self.assertGreater(len(read("plot.png")), 200_000)
         self.assertFalse(os.path.exists("x"))
 
 

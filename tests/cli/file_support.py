@@ -26,8 +26,8 @@ def noise(count: int, level: float = 0.02, seed: int = 1) -> list[float]:
     return [generator.gauss(0, level) for _ in range(count)]
 
 
-def speech() -> list[float]:
-    with wave.open(SPEECH) as file:
+def speech(path: Path | str = SPEECH) -> list[float]:
+    with wave.open(str(path)) as file:
         return decode(file.readframes(file.getnframes()), PCM, 16)
 
 
