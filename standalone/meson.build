@@ -21,6 +21,12 @@ standalone_library = static_library('standalone', standalone_sources, c_args: ve
 standalone_dep = declare_dependency(link_with: standalone_library,
   include_directories: standalone_include, dependencies: standalone_deps)
 
-tacet_exe = executable('tacet', 'main.c', dependencies: standalone_dep, install: true,
+# Each shared library adds to the start of every `tacet file`. Listed first, these take its place.
+static_fftw = []
+foreach name : links_statically ? ['fftw3f_threads', 'fftw3f'] : []
+  static_fftw += cc.find_library(name, static: true, required: false)
+endforeach
+
+tacet_exe = executable('tacet', 'main.c', dependencies: [static_fftw, standalone_dep], install: true,
   c_args: [version_arg, '-DTACET_HAS_LIVE=@0@'.format(has_live.to_int()),
            '-DTACET_HAS_TRAINER=@0@'.format(has_trainer.to_int())])

@@ -13,3 +13,7 @@ foreach cpu, flags : cpu_flags
 endforeach
 benchmark('hop', executable('bench-hop', 'hop.c', 'timing.c', link_with: dense_kernels,
   dependencies: [engine_private_dep, signals_dep]))
+
+if has_trainer
+  benchmark('train', find_program('train.sh'), args: tacet_exe)
+endif

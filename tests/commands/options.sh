@@ -3,9 +3,10 @@ source "$(dirname "$0")/common.sh"
 make_recordings
 
 [[ $("$tacet" --version) =~ ^tacet\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
-for command in file learn eval demo 'sweep pruning' 'sweep faults'; do
+for command in file live devices mic learn train eval demo 'sweep pruning' 'sweep faults'; do
     read -ra words <<<"$command"
-    help=$("$tacet" "${words[@]}" --help)
+    help=$("$tacet" "${words[@]}" --help 2>&1) || [[ $help == *'made without'* ]]
+    [[ $help != *'made without'* ]] || continue
     [[ $help == "Usage: tacet $command "*"Examples:"*"tacet $command"* ]]
     [[ $("$tacet" help "${words[@]}") == "$help" ]]
 done
