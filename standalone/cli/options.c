@@ -190,7 +190,8 @@ Words options_parse(const Usage* usage, const Option* shared, int argc, const ch
     table_add(&table, shared);
     table_add(&table, help);
 
-    poptContext context = need_memory(poptGetContext(NULL, argc, argv, table.rows, POPT_CONTEXT_KEEP_FIRST));
+    poptContext context =
+        need_memory(poptGetContext(NULL, argc, argv, table.rows, POPT_CONTEXT_KEEP_FIRST));
     int status = EXIT_DONE;
     int found = 0;
     while (status == EXIT_DONE && !wants_help && (found = poptGetNextOpt(context)) != -1) {

@@ -173,8 +173,8 @@ static Words parse_flags(Settings* self, ControlFlag* flags, const Usage* usage,
     *option++ = (Option){"weights", 0, "FILE", "Use a model saved by 'tacet train'",
                          .text = &self->weights_path};
     *option++ = (Option){"seed", 0, "N", "Fix everything random [0]", .whole = &self->seed};
-    *option = (Option){"cpu", 0, NULL, "Which vector kernels to run [best]",
-                       .choice = &cpu, .choices = cpus};
+    *option = (Option){
+        "cpu", 0, NULL, "Which vector kernels to run [best]", .choice = &cpu, .choices = cpus};
     const Words operands = options_parse(usage, options, argc, argv);
     self->cpu = (TacetCpu)cpu;
     return operands;

@@ -47,8 +47,10 @@ static bool learn(const Request* request, TacetProfileSet* profiles, GError** er
     }
     const AudioFormat* format = audio_reader_format(reader);
     if (format->channels > TACET_PROFILE_MAX_CHANNELS) {
-        return audio_fail(error, path, "%u channels, where a profile holds one or two; "
-                          "'tacet file --learn' takes any number", format->channels);
+        return audio_fail(error, path,
+                          "%u channels, where a profile holds one or two; "
+                          "'tacet file --learn' takes any number",
+                          format->channels);
     }
     g_autoptr(TacetDenoiser) denoiser = NULL;
     const TacetStatus status =
@@ -65,8 +67,10 @@ static bool learn(const Request* request, TacetProfileSet* profiles, GError** er
         return false;
     }
     if (tacet_denoiser_profiles_learned(denoiser) == 0) {
-        return audio_fail(error, path, "a profile needs half a second of noise that is not "
-                          "silent, and %.2f s were read", (double)heard / format->rate_hz);
+        return audio_fail(error, path,
+                          "a profile needs half a second of noise that is not "
+                          "silent, and %.2f s were read",
+                          (double)heard / format->rate_hz);
     }
     profiles->count = format->channels;
     for (unsigned channel = 0; channel < format->channels; ++channel) {
@@ -109,7 +113,8 @@ int command_learn(int argc, const char** argv) {
     }
     // Even with --force, a slip in the order of the two must not cost a recording.
     if (is_sound_file(paths.items[1])) {
-        return refuse_usage("%s names a sound file; the profile to write comes second", paths.items[1]);
+        return refuse_usage("%s names a sound file; the profile to write comes second",
+                            paths.items[1]);
     }
     request.noise_path = paths.items[0];
     g_autoptr(GError) error = NULL;

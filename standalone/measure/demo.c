@@ -17,8 +17,8 @@ enum { ORIGINAL, NOISY, CLEANED, PICTURE, FILES };
 static const double snr_db = 5;
 
 static GArray* load_speech(GError** error) {
-    static const char* const phrases[] = {"Front_Left", "Front_Center", "Front_Right",
-                                          "Side_Right", "Rear_Center"};
+    static const char* const phrases[] = {"Front_Left", "Front_Center", "Front_Right", "Side_Right",
+                                          "Rear_Center"};
     g_autoptr(GArray) speech = g_array_new(false, true, sizeof(float));
     g_array_set_size(speech, LEAD_FRAMES);
     for (size_t phrase = 0; phrase < G_N_ELEMENTS(phrases); ++phrase) {
@@ -48,7 +48,8 @@ static void make_noise(float* samples, size_t frames) {
     }
 }
 
-static bool save(const char* path, const float* samples, size_t frames, bool force, GError** error) {
+static bool save(const char* path, const float* samples, size_t frames, bool force,
+                 GError** error) {
     const AudioFormat format = {RATE, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_16, (int64_t)frames};
     g_autoptr(AudioWriter) writer = audio_writer_open(path, &format, force, error);
     return writer && audio_writer_write_float(writer, samples, frames, error) &&
@@ -94,7 +95,8 @@ static int run_demo(char* const* paths, bool force) {
         !save(paths[NOISY], noisy, audio.frames, force, &error)) {
         return fail("%s", error->message);
     }
-    const char* words[] = {"--force", "--plot", paths[PICTURE], "--", paths[NOISY], paths[CLEANED], NULL};
+    const char* words[] = {"--force",      "--plot", paths[PICTURE], "--", paths[NOISY],
+                           paths[CLEANED], NULL};
     const int skipped = force ? 0 : 1;
     const int status = command_file((int)G_N_ELEMENTS(words) - 1 - skipped, words + skipped);
     return status == EXIT_DONE ? report(&audio, paths) : status;
@@ -108,15 +110,17 @@ int command_demo(int argc, const char** argv) {
         {"force", 'f', NULL, "Replace the files of an earlier demo", .flag = &force},
         {0},
     };
-    const Usage usage = {"demo", NULL,
-                         "Adds a fan, hiss and hum to the speech that alsa-utils installs, cleans it,\n"
-                         "and leaves the recordings and a picture of them.\n",
-                         "  tacet demo\n  tacet demo --force -o /tmp/demo\n", options};
+    const Usage usage = {
+        "demo", NULL,
+        "Adds a fan, hiss and hum to the speech that alsa-utils installs, cleans it,\n"
+        "and leaves the recordings and a picture of them.\n",
+        "  tacet demo\n  tacet demo --force -o /tmp/demo\n", options};
     options_parse(&usage, NULL, argc, argv);
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         return fail("%s: %s", folder, g_strerror(errno));
     }
-    static const char* const names[FILES] = {"original.wav", "noisy.wav", "cleaned.wav", "picture.png"};
+    static const char* const names[FILES] = {"original.wav", "noisy.wav", "cleaned.wav",
+                                             "picture.png"};
     char* paths[FILES];
     for (size_t file = 0; file < FILES; ++file) {
         paths[file] = keep_until_exit(g_build_filename(folder, names[file], NULL));

@@ -48,7 +48,8 @@ static float* separate(const AudioClip* clip, const float** channels) {
     for (unsigned channel = 0; channel < clip->channels; ++channel) {
         channels[channel] = samples + channel * clip->frames;
         for (size_t frame = 0; frame < clip->frames; ++frame) {
-            samples[channel * clip->frames + frame] = clip->samples[frame * clip->channels + channel];
+            samples[channel * clip->frames + frame] =
+                clip->samples[frame * clip->channels + channel];
         }
     }
     return samples;
@@ -63,8 +64,9 @@ static bool score(const Settings* settings, const char* clean_path, const char* 
     }
     if (clean->frames != noisy->frames || clean->channels != noisy->channels ||
         clean->rate_hz != noisy->rate_hz) {
-        return audio_fail(error, noisy_path, "%zu frames of %u at %d Hz, but %s has %zu of %u at %d Hz",
-                          noisy->frames, noisy->channels, noisy->rate_hz, clean_path, clean->frames,
+        return audio_fail(error, noisy_path,
+                          "%zu frames of %u at %d Hz, but %s has %zu of %u at %d Hz", noisy->frames,
+                          noisy->channels, noisy->rate_hz, clean_path, clean->frames,
                           clean->channels, clean->rate_hz);
     }
     const TacetSetup setup = settings_setup(settings, noisy->rate_hz, noisy->channels);
@@ -115,7 +117,8 @@ static GHashTable* index_folder(const char* folder, GError** error) {
 static int score_all(const Settings* settings, const char* clean_root, const char* noisy_root) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GHashTable) originals = index_folder(clean_root, &error);
-    g_autoptr(GPtrArray) files = originals ? audio_list((const char*[]){noisy_root, NULL}, &error) : NULL;
+    g_autoptr(GPtrArray) files =
+        originals ? audio_list((const char*[]){noisy_root, NULL}, &error) : NULL;
     if (!files) {
         return fail("%s", error->message);
     }
