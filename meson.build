@@ -7,7 +7,8 @@ project('tacet', 'c',
 cc = meson.get_compiler('c')
 common_args = ['-D_GNU_SOURCE'] + cc.get_supported_arguments(
   '-Wconversion', '-Wdouble-promotion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
-  '-Wformat=2', '-Wundef', '-Wvla', '-Wno-missing-field-initializers')
+  '-Wformat=2', '-Wundef', '-Wvla', '-Wno-missing-field-initializers',
+  '-Wno-gnu-statement-expression') # PipeWire's calls are macros made of these.
 add_project_arguments(common_args, language: 'c')
 add_project_arguments(common_args, language: 'c', native: true)
 
