@@ -54,4 +54,6 @@ with open_studio() as studio:
     learn = "mousemove 572 658 click 1"
     act(f"{learn} mousemove 157 43 click 1 sleep 1.5 {learn} mousemove 385 500 sleep 9.7")
     studio.run("xwd", "-root", "-silent", "-out", "screen.xwd")
-    studio.run("ffmpeg", "-y", "-i", "screen.xwd", "-pix_fmt", "rgb24", image)
+    studio.run(
+        "ffmpeg", "-y", "-i", "screen.xwd", "-vf", "crop=1280:842:0:24", "-pix_fmt", "rgb24", image
+    )
