@@ -2,38 +2,51 @@
 
 #include <math.h>
 
-enum { MAX_TRIES = 2 };
+enum { MAX_TRIES = 2, DOUBT_WINDOWS = 30000 / CREEP_WINDOW_MS };
 
 static const double jitter_ms = 4;
 static const double clock_tolerance = 1000e-6;
-// A restart leaves a gap, so less than this waits for a pause in the speech.
 static const double noticeable_ms = 20;
 
-static bool restart(Creep* self, unsigned tries) {
-    *self = (Creep){.usual_ms = self->usual_ms, .tries = tries};
-    return true;
+Creep creep_begin(double expected_ms) {
+    return (Creep){.least_ms = expected_ms, .allowed_ms = expected_ms + noticeable_ms};
 }
 
-bool creep_wants_restart(Creep* self, const CreepReading* reading) {
-    const double slack_ms = fmax(reading->block_ms, jitter_ms);
-    const double excess_ms = reading->delay_ms - self->usual_ms;
-    self->usual_ms = fmin(self->usual_ms, reading->delay_ms);
+// A restart leaves a gap, so a small backlog waits for a pause in the speech.
+static bool has_stalled(Creep* self, const CreepReading* reading) {
+    self->least_ms = fmin(self->least_ms, reading->delay_ms);
     self->usual_late_ms =
         fmin(reading->late_ms, self->usual_late_ms + clock_tolerance * CREEP_WINDOW_MS);
+    const double backlog_ms =
+        fmin(reading->delay_ms - self->least_ms, reading->late_ms - self->usual_late_ms);
+    const double slack_ms =
+        fmax(reading->block_ms, reading->is_speaking ? noticeable_ms : jitter_ms);
+    return backlog_ms > slack_ms;
+}
 
-    const double backlog_ms = fmin(excess_ms, reading->late_ms - self->usual_late_ms);
-    if (backlog_ms > slack_ms) {
-        return (backlog_ms > noticeable_ms || !reading->is_speaking) && restart(self, 0);
-    }
-    if (excess_ms <= noticeable_ms + 2 * slack_ms) {
+static bool has_drifted(Creep* self, const CreepReading* reading) {
+    if (reading->delay_ms <= self->allowed_ms) {
+        self->high_windows = 0;
         self->tries = 0;
         return false;
     }
-    if (self->tries == MAX_TRIES) {
-        // The devices really are this slow, as wireless ones can be.
-        self->usual_ms = reading->delay_ms;
+    if (++self->high_windows < (reading->is_speaking ? 2 : 1) * DOUBT_WINDOWS) {
         return false;
     }
-    const bool can_wait = reading->is_speaking && excess_ms < 10 * noticeable_ms;
-    return !can_wait && restart(self, self->tries + 1);
+    if (self->tries++ < MAX_TRIES) {
+        return true;
+    }
+    // The devices really are this slow, as wireless ones can be.
+    self->least_ms = reading->delay_ms;
+    self->allowed_ms = reading->delay_ms + noticeable_ms;
+    return false;
+}
+
+bool creep_wants_restart(Creep* self, const CreepReading* reading) {
+    if (!has_stalled(self, reading) && !has_drifted(self, reading)) {
+        return false;
+    }
+    self->usual_late_ms = 0;
+    self->high_windows = 0;
+    return true;
 }

@@ -10,16 +10,17 @@
 /// How often a reading is expected.
 #define CREEP_WINDOW_MS 200
 
-/// Set `usual_ms` to the delay that the devices claim, and zero the rest.
 typedef struct {
-    double usual_ms;
+    double least_ms;
+    double allowed_ms;
     double usual_late_ms;
-    unsigned tries; ///< Restarts in a row that no stall accounts for.
+    unsigned high_windows; ///< In a row, with the delay over what is allowed.
+    unsigned tries;        ///< Restarts in a row that have not brought it under.
 } Creep;
 
 /// The least values over one window.
 typedef struct {
-    /// As the devices report it. A server's estimate wanders by a block or two.
+    /// As the devices report it. A server's estimate can be 100 ms out for seconds at a time.
     double delay_ms;
     /// The time since the stream's first callback, less the audio it has carried. This is steady,
     /// but follows the device's clock, and also grows when a card drops frames and keeps no
@@ -28,6 +29,9 @@ typedef struct {
     double block_ms;
     bool is_speaking;
 } CreepReading;
+
+/// Starts from the delay that the buffers should give.
+Creep creep_begin(double expected_ms);
 
 bool creep_wants_restart(Creep* self, const CreepReading* reading);
 

@@ -113,7 +113,7 @@ static bool open_stream(Stream* self, bool plays) {
         backend->raise_alsa_priority(self->stream, 1);
     }
     // The input should hold no more than the output does.
-    self->creep = (Creep){.usual_ms = 2 * 1000 * backend->stream_info(self->stream)->outputLatency};
+    self->creep = creep_begin(2 * 1000 * backend->stream_info(self->stream)->outputLatency);
     return start(self);
 }
 

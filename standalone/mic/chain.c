@@ -1,7 +1,5 @@
 #include "mic/chain.h"
 
-#define MAKE_PORTS "adapter.auto-port-config = { mode = dsp position = preserve }\n"
-
 const char* chain_unsupported_flag(const Settings* settings) {
     return settings->profile_path            ? "--profile"
            : settings->weights_path          ? "--weights"
@@ -53,7 +51,7 @@ static void add_graph(GString* text, const TacetControls* controls) {
 
 // Passive links let the microphone sleep while no program records.
 static void add_arguments(GString* text, const MicRequest* request, bool has_plugin,
-                          const char* capture, const char* playback) {
+                          const char* routing) {
     g_string_append(text, "{\n      node.description = \"" MIC_LABEL "\"\n");
     if (request->buffer_ms > 0) {
         g_string_append_printf(text, "      node.latency = %.0f/48000\n", 48 * request->buffer_ms);
@@ -70,17 +68,15 @@ static void add_arguments(GString* text, const MicRequest* request, bool has_plu
                            "        node.name = " MIC_SOURCE "\n"
                            "        media.class = Audio/Source\n"
                            "        audio.position = [ MONO ]\n"
-                           "%s"
                            "      }\n"
                            "    }",
-                           capture, playback);
+                           routing);
 }
 
 // Left to itself, a session manager moves the chain to another microphone when this one goes.
-// Where there is none, nothing else would make the ports.
 char* chain_arguments(const MicRequest* request, bool has_plugin) {
     GString* text = g_string_new(NULL);
-    add_arguments(text, request, has_plugin, "node.autoconnect = false " MAKE_PORTS, MAKE_PORTS);
+    add_arguments(text, request, has_plugin, "node.autoconnect = false\n");
     return g_string_free(text, FALSE);
 }
 
@@ -99,7 +95,7 @@ char* chain_file(const MicRequest* request, const char* microphone) {
         "  { name = libpipewire-module-filter-chain\n"
         "    flags = [ nofail ]\n"
         "    args = ");
-    add_arguments(text, request, true, target->str, "");
+    add_arguments(text, request, true, target->str);
     g_string_append(text, "\n  }\n]\n");
     return g_string_free(text, FALSE);
 }

@@ -162,13 +162,17 @@ Graph* graph_open(void) {
     if (!loop) {
         return NULL;
     }
-    g_autoptr(Graph) self = g_new0(Graph, 1);
+    Graph* self = g_new0(Graph, 1);
     self->loop = loop;
     self->nodes = g_array_new(FALSE, FALSE, sizeof(Node));
     self->ports = g_array_new(FALSE, FALSE, sizeof(Port));
     g_array_set_clear_func(self->nodes, node_clear);
     pw_loop_enter(loop);
-    return connect_core(self) ? g_steal_pointer(&self) : NULL;
+    if (!connect_core(self)) {
+        graph_close(self);
+        return NULL;
+    }
+    return self;
 }
 
 void graph_close(Graph* self) {

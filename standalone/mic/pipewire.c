@@ -9,7 +9,7 @@
 #include <spa/param/props.h>
 #include <spa/pod/builder.h>
 
-enum { SIDES = 2, MESSAGE_BYTES = 1024 };
+enum { SIDES = 2, MESSAGE_BYTES = 1024, PORT_SECONDS = 5 };
 
 typedef struct {
     Mic* mic;
@@ -23,7 +23,7 @@ typedef struct {
     uint32_t microphone;
     Link to_chain[SIDES];
     Link to_tap[TAP_INPUTS];
-    double whole_at; ///< When the microphone last had the channel, or was away.
+    double whole_at; ///< When no port was last missing.
     bool is_announced;
 } Host;
 
@@ -145,22 +145,37 @@ static void follow_ports(Host* self) {
     }
 }
 
-static const char* follow_microphone(Host* self) {
-    Graph* graph = self->graph;
-    if (graph->has_changed) {
-        graph->has_changed = false;
-        g_autoptr(GPtrArray) microphones = graph_microphones(graph);
+static void follow_microphone(Host* self) {
+    if (self->graph->has_changed) {
+        self->graph->has_changed = false;
+        g_autoptr(GPtrArray) microphones = graph_microphones(self->graph);
         const Candidate* microphone = mic_find(self->mic, microphones);
         self->microphone = microphone ? microphone->number : GRAPH_NONE;
         panel_set_activity(self->mic->instance.panel,
                            microphone ? ACTIVITY_RUNNING : ACTIVITY_WAITING);
     }
-    // Ports come one by one, so a channel is only missing if it stays so.
-    const bool lacks_channel =
-        microphone_port(self, 0) == GRAPH_NONE &&
+}
+
+static const char* missing_port(const Host* self) {
+    const Graph* graph = self->graph;
+    if (graph_port(graph, graph_node(graph, CHAIN_INPUT), PW_DIRECTION_INPUT, 0) == GRAPH_NONE) {
+        return "PipeWire has given the source no ports; is its session manager, WirePlumber, "
+               "running?";
+    }
+    const bool has_ports =
         graph_port(graph, self->microphone, PW_DIRECTION_OUTPUT, 0) != GRAPH_NONE;
-    self->whole_at = lacks_channel ? self->whole_at : clock_seconds();
-    return clock_seconds() - self->whole_at > 1 ? "the microphone has no such --channel" : NULL;
+    return has_ports && microphone_port(self, 0) == GRAPH_NONE
+               ? "the microphone has no such --channel"
+               : NULL;
+}
+
+// Ports come late and one by one, so one is only missing if it stays so.
+static const char* check_ports(Host* self) {
+    const char* problem = missing_port(self);
+    if (!problem) {
+        self->whole_at = clock_seconds();
+    }
+    return clock_seconds() - self->whole_at > PORT_SECONDS ? problem : NULL;
 }
 
 static const char* step(Host* self) {
@@ -174,16 +189,17 @@ static const char* step(Host* self) {
     if (status != TACET_OK) {
         return tacet_status_text(status);
     }
-    const char* problem = follow_microphone(self);
+    follow_microphone(self);
     follow_ports(self);
     if (self->has_plugin) {
         follow_controls(self);
     }
-    if (!self->is_announced && self->to_chain[SIDES - 1].proxy) {
+    if (!self->is_announced && self->to_chain[SIDES - 1].proxy &&
+        microphone_port(self, 0) != GRAPH_NONE) {
         self->is_announced = true;
         mic_announce(self->mic);
     }
-    return problem;
+    return check_ports(self);
 }
 
 static void stop(Host* self) {

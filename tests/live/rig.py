@@ -69,11 +69,6 @@ class Program:
         return None
 
 
-def cpu_seconds(process: int) -> float:
-    threads = Path(f"/proc/{process}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
 def stall(process: int, seconds: float) -> None:
     os.kill(process, signal.SIGSTOP)
     time.sleep(seconds)

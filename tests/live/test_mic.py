@@ -147,6 +147,31 @@ def test_pulseaudios_microphone_is_open_only_while_a_program_listens(rig, pulse)
     wait_for(lambda: not pulse.is_in_use("usb"), "the microphone to close")
 
 
+@needs_pipewire
+@pytest.mark.parametrize("flags", [[], ["--seed", "1"]])
+def test_pipewires_microphone_runs_only_while_a_program_listens(rig, pipewire, flags):
+    def is_running():
+        nodes = (node["info"] for node in pipewire.objects("Node"))
+        return any(n["props"]["node.name"] == "usb" and n["state"] == "running" for n in nodes)
+
+    pipewire.plug("usb", "USB Microphone", is_silent=True)
+    start(rig, *flags)
+    listener = pipewire.listen("tacet")
+    wait_for(is_running, "the microphone to wake")
+    listener.program.stop()
+    wait_for(lambda: not is_running(), "the microphone to sleep")
+
+
+@needs_pipewire
+def test_a_channel_is_taken_alone_or_said_to_be_missing(rig, pipewire):
+    pipewire.plug("interface", "Interface", channels=2)
+    result = rig.run(rig.tacet, "mic", "--channel", "3")
+    assert result.returncode == 1 and "no such --channel" in result.stderr
+    start(rig, "--channel", "2")
+    wait_for(lambda: rig.output("pw-link", "-l").count("<- interface:capture_FR") == 2, "links")
+    assert "<- interface:capture_FL" not in rig.output("pw-link", "-l")
+
+
 def test_with_no_server_it_says_what_is_needed(rig):
     result = rig.run(rig.tacet, "mic")
     assert result.returncode == 1 and "needs PipeWire, or PulseAudio" in result.stderr

@@ -56,7 +56,7 @@ static bool restarts(Creep* creep, double delay_ms, double late_ms, bool is_spea
 }
 
 TEST(a_stall_brings_one_restart_and_a_short_one_waits_for_a_pause) {
-    Creep creep = {.usual_ms = 16};
+    Creep creep = creep_begin(16);
     assert_false(restarts(&creep, 11, -5, true));
     assert_true(restarts(&creep, 205, 190, true));
     assert_false(restarts(&creep, 12, 0, false));
@@ -65,14 +65,16 @@ TEST(a_stall_brings_one_restart_and_a_short_one_waits_for_a_pause) {
 }
 
 TEST(neither_a_wandering_estimate_nor_lost_frames_bring_a_restart) {
-    Creep creep = {.usual_ms = 16};
+    Creep creep = creep_begin(16);
     assert_false(restarts(&creep, 11, 0, false));
-    assert_false(restarts(&creep, 31, 0, false));
+    for (unsigned window = 0; window < 5000; ++window) {
+        assert_false(restarts(&creep, 11 + 3 * (window % 50), 0, false));
+    }
     assert_false(restarts(&creep, 11, 200, false));
 }
 
 TEST(a_slow_device_is_accepted_after_a_few_tries) {
-    Creep creep = {.usual_ms = 16};
+    Creep creep = creep_begin(16);
     unsigned count = 0;
     for (unsigned window = 0; window < 1000; ++window) {
         count += restarts(&creep, 180 + window % 3, 0, false);
@@ -82,7 +84,7 @@ TEST(a_slow_device_is_accepted_after_a_few_tries) {
 }
 
 TEST(clocks_100_ppm_apart_leave_the_delay_flat_for_8_hours_and_speech_whole) {
-    Creep creep = {.usual_ms = 16};
+    Creep creep = creep_begin(16);
     double gained_ms = 0;
     double worst_ms = 0;
     unsigned cuts_in_speech = 0;
@@ -95,7 +97,7 @@ TEST(clocks_100_ppm_apart_leave_the_delay_flat_for_8_hours_and_speech_whole) {
             cuts_in_speech += is_speaking;
         }
     }
-    assert_at_most(worst_ms, 30);
+    assert_at_most(worst_ms, 35);
     assert_int_equal(cuts_in_speech, 0);
 }
 

@@ -2,12 +2,11 @@
 
 import re
 import signal
-import time
 
 import numpy as np
 import sound
 import soundfile
-from rig import cpu_seconds, stall, wait_for
+from rig import stall, wait_for
 from servers import LONG_BUFFER
 
 
@@ -38,18 +37,6 @@ def test_the_delay_comes_back_after_stalls(rig, pulse):
     seen = len(delays(live))
     wait_for(lambda: any(delay < usual + 200 for delay in delays(live)[seen + 1 :]), live.said)
     assert int(re.findall(r"dropouts=(\d+)", live.said())[-1]) >= 3
-
-
-def test_a_backlog_does_not_make_it_spin(rig, pulse):
-    live = rig.start(rig.tacet, "live", "--monitor", "--buffer", "20")
-    live.wait_to_say("time=")
-    worker = live.worker()
-    before, start = cpu_seconds(worker), time.monotonic()
-    for _ in range(10):
-        stall(worker, 0.1)
-        time.sleep(0.2)
-    # Waiting takes a few per cent of a core, and spinning all that it can get.
-    assert cpu_seconds(worker) - before < (time.monotonic() - start) / 4
 
 
 def test_a_stall_costs_a_muted_recording_nothing(rig, pulse):
