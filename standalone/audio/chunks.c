@@ -184,7 +184,8 @@ static void take_remainder(const Walk* walk, int64_t position) {
     walk->survey->stray_bytes = is_padding ? 0 : left;
 }
 
-void chunks_survey(Survey* survey, Source* source, int64_t start) {
+void chunks_survey(Survey* survey, Source* source) {
+    const int64_t start = survey->start;
     const Family family = survey->metadata->family;
     Walk walk = {.survey = survey, .source = source, .dialect = &dialects[family]};
     g_autoptr(GBytes) file_size = source_read_bytes(source, start + 4, 4);

@@ -4,8 +4,8 @@
 
 #include "survey.h"
 
-/// Walks the chunks of a file whose header is at `start`.
-void chunks_survey(Survey* survey, Source* source, int64_t start);
+/// Walks the chunks of a file, or of a pipe as far as its samples.
+void chunks_survey(Survey* survey, Source* source);
 
 /// Appends a chunk's name. W64 lengthens four letters into a GUID.
 void chunk_put_id(GByteArray* to, Family family, const char* id);

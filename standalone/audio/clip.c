@@ -59,16 +59,17 @@ AudioClip* audio_clip_load(const char* path, int rate_hz, bool mono, GError** er
         return NULL;
     }
     const AudioFormat* format = audio_reader_format(reader);
-    g_autoptr(AudioClip) self = g_new0(AudioClip, 1);
+    AudioClip* self = g_new0(AudioClip, 1);
     self->channels = mono ? 1 : format->channels;
     self->source_rate_hz = format->rate_hz;
     self->rate_hz = rate_hz > 0 ? rate_hz : format->rate_hz;
     read_all(self, reader);
     const bool is_ready = self->rate_hz == self->source_rate_hz || self->frames == 0;
     if (!audio_reader_check(reader, error) || !(is_ready || resample(self, path, error))) {
+        audio_clip_free(self);
         return NULL;
     }
-    return g_steal_pointer(&self);
+    return self;
 }
 
 void audio_clip_free(AudioClip* self) {

@@ -188,6 +188,9 @@ bool envelope_seal(Envelope* self, int64_t frames, GError** error) {
     if (self->wav.metadata != NULL) {
         return seal_wav(self, frames, error);
     }
+    if (family == FAMILY_MPEG && frames == 0) {
+        return audio_fail(error, sink_name(self->sink), "mp3 cannot hold a recording of no length");
+    }
     if (family == FAMILY_AIFF) {
         seal_aiff(self, frames);
     } else if (family == FAMILY_MPEG && old_tag != NULL) {

@@ -5,8 +5,8 @@ enum { BLOCK_PADDING = 1, LAST_BLOCK = 0x80, SPARE_BYTES = 4096 };
 static const char* const block_names[] = {
     [2] = "application", [4] = CHUNK_COMMENTS, [5] = "cue sheet", [6] = CHUNK_PICTURE};
 
-void flac_survey(Survey* survey, Source* source, int64_t start) {
-    int64_t position = start + 4;
+void flac_survey(Survey* survey, Source* source) {
+    int64_t position = survey->start + 4;
     for (bool is_last = false; !is_last;) {
         g_autoptr(GBytes) header = source_read_bytes(source, position, 4);
         Cursor cursor = cursor_on(header, BIG_END);

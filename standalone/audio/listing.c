@@ -72,13 +72,15 @@ void audio_listing_free(AudioListing* self) {
 GPtrArray* audio_list(const char* const* paths, GError** error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (; *paths != NULL; paths++) {
-        g_autoptr(AudioListing) listing = audio_listing_new(*paths);
-        if (listing->unreadable->len > 0) {
-            audio_fail_errno(error, listing->unreadable->pdata[0],
-                             g_array_index(listing->causes, int, 0));
+        AudioListing* listing = audio_listing_new(*paths);
+        const bool is_whole = listing->unreadable->len == 0 ||
+                              audio_fail_errno(error, listing->unreadable->pdata[0],
+                                               g_array_index(listing->causes, int, 0));
+        g_ptr_array_extend_and_steal(files, g_ptr_array_ref(listing->files));
+        audio_listing_free(listing);
+        if (!is_whole) {
             return NULL;
         }
-        g_ptr_array_extend_and_steal(files, g_ptr_array_ref(listing->files));
     }
     return g_steal_pointer(&files);
 }

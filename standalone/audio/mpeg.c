@@ -31,17 +31,17 @@ int64_t mpeg_take_id3(Survey* survey, Source* source, int64_t position) {
 }
 
 void mpeg_survey_tail(Survey* survey, Source* source) {
-    int64_t end = source->size;
-    if (source_has_text(source, end - ID3_V1_BYTES, "TAG")) {
-        end -= ID3_V1_BYTES;
-        metadata_add(survey->metadata, CHUNK_ID3_V1, source_read_bytes(source, end, ID3_V1_BYTES));
+    if (source_has_text(source, survey->end - ID3_V1_BYTES, "TAG")) {
+        survey->end -= ID3_V1_BYTES;
+        metadata_add(survey->metadata, CHUNK_ID3_V1,
+                     source_read_bytes(source, survey->end, ID3_V1_BYTES));
     }
-    if (source_has_text(source, end - APE_FOOTER_BYTES, "APETAGEX")) {
+    if (source_has_text(source, survey->end - APE_FOOTER_BYTES, "APETAGEX")) {
         metadata_add(survey->metadata, CHUNK_APE, g_bytes_new(NULL, 0));
     }
 }
 
-MpegDecoder* mpeg_open(const Source* source, AudioFormat* format) {
+MpegDecoder* mpeg_open(const Source* source, int64_t start, AudioFormat* format) {
     static const int layers[] = {0, SF_FORMAT_MPEG_LAYER_I, SF_FORMAT_MPEG_LAYER_II,
                                  SF_FORMAT_MPEG_LAYER_III};
     MpegDecoder* self = mpg123_new(NULL, NULL);
@@ -52,7 +52,7 @@ MpegDecoder* mpeg_open(const Source* source, AudioFormat* format) {
     int channels = 0;
     int encoding = 0;
     struct mpg123_frameinfo frame;
-    if (lseek(source->descriptor, 0, SEEK_SET) != 0 ||
+    if (lseek(source->descriptor, start, SEEK_SET) != start ||
         mpg123_open_fd(self, source->descriptor) != MPG123_OK ||
         mpg123_getformat(self, &rate_hz, &channels, &encoding) != MPG123_OK ||
         mpg123_info(self, &frame) != MPG123_OK) {

@@ -20,8 +20,8 @@ void mpeg_survey_tail(Survey* survey, Source* source);
 typedef struct mpg123_handle_struct MpegDecoder;
 
 /// Fills in `format`, whose length is the one that the file's index promises, if it has an index.
-/// Returns NULL if the source is not MPEG audio.
-MpegDecoder* mpeg_open(const Source* source, AudioFormat* format);
+/// Returns NULL if the source has no MPEG audio from `start` on.
+MpegDecoder* mpeg_open(const Source* source, int64_t start, AudioFormat* format);
 
 /// Returns fewer frames than asked only at the end, and then sets `*damage` if that came early.
 size_t mpeg_read(MpegDecoder* self, double* frames, size_t count, const char** damage);

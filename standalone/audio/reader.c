@@ -32,8 +32,9 @@ static sf_count_t read_window(void* bytes, sf_count_t size, void* reader) {
     }
     const int64_t count = (int64_t)source_read(
         &self->source, self->window_start + self->window.position, bytes, (size_t)wanted);
-    const bool is_caf_size = self->survey.metadata->family == FAMILY_CAF && count == 8 &&
-                             self->window.position + count == self->survey.audio_start;
+    const bool is_caf_size =
+        self->survey.metadata->family == FAMILY_CAF && count == 8 &&
+        self->window_start + self->window.position + count == self->survey.audio_start;
     if (is_caf_size) {
         // libsndfile refuses a CAF that is truncated or was piped, unless it sees the true size.
         store_number(bytes, (uint64_t)self->survey.audio_bytes, 8, BIG_END);
@@ -84,7 +85,8 @@ static bool open_plain_wav(AudioReader* self, GError** error) {
 
 static bool open_other(AudioReader* self, GError** error) {
     SF_INFO info = {0};
-    self->window = (CodecFile){.size = self->source.size};
+    self->window = (CodecFile){.size = MAX(self->survey.end - self->survey.start, 0)};
+    self->window_start = self->survey.start;
     self->decoder = codec_open_decoder(&self->window, read_window, &info, self->name, error);
     self->format =
         (AudioFormat){.rate_hz = info.samplerate,
@@ -97,8 +99,9 @@ static bool open_other(AudioReader* self, GError** error) {
 static bool open_decoder(AudioReader* self, GError** error) {
     const Family family = self->survey.metadata->family;
     const bool is_named_mpeg = family_of_type(audio_container_of_name(self->name)) == FAMILY_MPEG;
-    if (family == FAMILY_MPEG || (family == FAMILY_OTHER && is_named_mpeg)) {
-        self->mpeg = mpeg_open(&self->source, &self->format);
+    const bool wraps_mpeg = family == FAMILY_RIFF && wav_format(self->survey.metadata).is_mpeg;
+    if (family == FAMILY_MPEG || wraps_mpeg || (family == FAMILY_OTHER && is_named_mpeg)) {
+        self->mpeg = mpeg_open(&self->source, self->survey.audio_start, &self->format);
         return self->mpeg != NULL || audio_fail(error, self->name, "no MPEG audio in it");
     }
     return is_plain_wav(&self->survey) ? open_plain_wav(self, error) : open_other(self, error);
@@ -199,8 +202,8 @@ static size_t decode(AudioReader* self, double* frames, size_t count) {
 }
 
 static void finish_reading(AudioReader* self) {
-    if (self->frames_read < self->format.frames) {
-        self->damage = "truncated";
+    if (self->frames_read < self->format.frames && !self->survey.is_truncated) {
+        self->damage = source_is_pipe(&self->source) ? "truncated" : "damaged or truncated";
     }
     // A program that guessed its length too low must not be cut off unnoticed.
     uint8_t rest[BATCH_SAMPLES];

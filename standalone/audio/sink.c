@@ -78,17 +78,18 @@ static int open_target(Sink* self) {
 }
 
 Sink* sink_open(const char* path, bool replace, GError** error) {
-    g_autoptr(Sink) self = g_new0(Sink, 1);
+    Sink* self = g_new0(Sink, 1);
     self->path = g_strdup(path);
     self->name = g_strdup(g_str_equal(path, "-") ? "standard output" : path);
     self->replace = replace;
     self->descriptor = open_target(self);
     if (self->descriptor < 0) {
         audio_fail_errno(error, path, errno);
+        sink_free(self);
         return NULL;
     }
     sink_keep_as_private_as(self, self->path);
-    return g_steal_pointer(&self);
+    return self;
 }
 
 void sink_keep_as_private_as(Sink* self, const char* path) {
@@ -185,10 +186,17 @@ static bool link_descriptor(int descriptor, const char* path) {
     return linkat(AT_FDCWD, source, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
-// NFS cannot refuse to replace in a rename, but it can in a link.
+// NFS and FUSE cannot refuse to replace in a rename, so there it takes two steps.
 static bool rename_to_new(const char* from, const char* to) {
-    return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
-           (errno == EINVAL && link(from, to) == 0);
+    const int result = renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE);
+    if (result == 0 || errno != EINVAL) {
+        return result == 0;
+    }
+    if (access(to, F_OK) == 0) {
+        errno = EEXIST;
+        return false;
+    }
+    return rename(from, to) == 0;
 }
 
 static bool give_name(Sink* self) {

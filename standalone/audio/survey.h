@@ -8,6 +8,8 @@
 
 typedef struct {
     Metadata* metadata;
+    int64_t start; ///< This and `end` leave out any ID3 tags that were put around the file.
+    int64_t end;
     int64_t audio_start; ///< 0 if no chunk of samples was found.
     int64_t audio_bytes; ///< INT64_MAX for a pipe that does not say.
     int64_t stray_bytes; ///< At the end of the file, and no part of any chunk.

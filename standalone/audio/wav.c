@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { TAG_PCM = 1, TAG_FLOAT = 3, TAG_ALAW = 6, TAG_ULAW = 7, TAG_EXTENSIBLE = 0xFFFE };
+enum { TAG_MPEG = 0x50, TAG_MP3 = 0x55 };
 enum { GUID_TAIL_BYTES = 12, EXTENSION_BYTES = 22, DS64_BYTES = 28, HEADER_ALLOWANCE = 1 << 20 };
 
 static const struct {
@@ -70,6 +71,7 @@ WavFormat wav_format(const Metadata* metadata) {
     const unsigned sample_bytes = (self.valid_bits + 7) / 8;
     tag = tag == TAG_EXTENSIBLE ? read_extension(&self, &cursor) : tag;
     self.encoding = encoding_of(tag, sample_bytes);
+    self.is_mpeg = tag == TAG_MPEG || tag == TAG_MP3;
     if (cursor.overran || self.channels == 0 || self.rate_hz == 0 || self.rate_hz > INT_MAX) {
         self.flaw = "its format chunk is damaged";
     } else if (tag == TAG_PCM && sample_bytes > 4) {

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t channel_mask;
     bool is_extensible;
     bool is_ambisonic;
+    bool is_mpeg;
     const char* flaw; ///< Why the samples cannot be read, or NULL.
 } WavFormat;
 

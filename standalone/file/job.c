@@ -134,6 +134,10 @@ static bool open_outputs(Job* self) {
         if (self->task->paths[product] != NULL && open_sink(self, (Product)product) &&
             product < SOUND_COUNT) {
             AudioFormat format = self->task->source;
+            if (family_of_type(format.type) == FAMILY_MPEG) {
+                // MP3 files joined end to end run past the length that the first one gives.
+                format.frames = AUDIO_UNKNOWN_LENGTH;
+            }
             format.type = self->types[product];
             self->writers[product] = audio_writer_new(self->sinks[product], &format,
                                                       self->metadata[product], self->error);

@@ -65,8 +65,9 @@ class Ffmpeg(FileTest):
 
     def test_an_mp3_with_no_index_is_read_to_its_end(self):
         write("in.wav", MONO.wav(noise(RATE, 0.3) + [0.0] * (9 * RATE)))
-        ffmpeg("-i in.wav -q:a 0 -write_xing 0 in.mp3")
-        self.assertGreaterEqual(len(samples_of(self.copy("in.mp3", "out.wav"))), 10 * RATE)
+        for flags, name in (("-write_xing 0", "in.mp3"), ("-c libmp3lame", "mp3.wav")):
+            ffmpeg(f"-i in.wav -q:a 0 {flags} {name}")
+            self.assertGreaterEqual(len(samples_of(self.copy(name, "out.wav"))), 10 * RATE)
 
     def test_mp3_is_aligned_as_ffmpeg_decodes_it(self):
         write("in.wav", MONO.wav(speech()))

@@ -131,6 +131,18 @@ class Metadata(FileTest):
         self.copy("in.mp3", "out.flac", says="^$")
         self.assertEqual(comments("out.flac"), sorted([*TAG_AS_COMMENTS, "ARTIST=Band"]))
 
+    def test_id3_around_another_format_is_neither_sound_nor_lost(self):
+        source = write("in.wav", MONO.wav(noise(9999)))
+        old_tag = b"TAG" + bytes(30) + b"Band".ljust(94, b"\0") + b"\xff"
+        for kind, tail in (("wav", b""), ("aiff", b""), ("flac", old_tag)):
+            write(f"tagged.{kind}", TAG + self.copy("in.wav", f"bare.{kind}") + tail)
+            self.copy(f"tagged.{kind}", "out.flac", says="^$")
+            self.assertEqual(
+                comments("out.flac"),
+                ["ALBUMARTIST=Choir"] + ["ARTIST=Band"] * bool(tail) + TAG_AS_COMMENTS[1:],
+            )
+            self.assertTrue(samples_of(self.copy("out.flac", "back.wav")) == samples_of(source))
+
     def test_info_tags_are_translated_both_ways(self):
         write("in.wav", Format(bits=8).wav(bytes(99), [info(INAM=b"caf\xe9", IART=b"Me")]))
         self.copy("in.wav", "out.flac", says="^$")
@@ -173,6 +185,8 @@ class Metadata(FileTest):
         said = "not carried over to flac: the bext chunk, the iXML chunk, loops, cues\n"
         self.copy("in.wav", "out.flac", says=said)
         self.copy("in.wav", "out.au", says="loops, the TITLE tag, cues, the channel layout\n")
+        tool("sox", "out.au", "--comment", "Reel 7", "noted.au")
+        self.copy("noted.au", "out.au", says="not carried over to au: the annotation")
 
 
 if __name__ == "__main__":

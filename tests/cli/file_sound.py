@@ -128,6 +128,16 @@ class Sound(FileTest):
         )
         self.assertEqual(self.tacet("--learn", "1:2", "-", "-", stdin=source), learned)
 
+    def test_a_preset_and_a_profile_saved_on_windows_give_the_same_sound(self):
+        source = write("noise.wav", MONO.wav(noise(RATE)))
+        tool(TACET, "learn", "noise.wav", "my.profile")
+        write("my.preset", b"reduction = 7.5\n")
+        words = ("--preset", "my.preset", "--profile", "my.profile")
+        wanted = self.clean(source, *words)
+        for name in ("my.preset", "my.profile"):
+            write(name, b"\xef\xbb\xbf" + read(name).replace(b"\n", b"\r\n"))
+        self.assertTrue(self.clean(source, *words) == wanted != self.clean(source))
+
     def test_a_stretch_with_nothing_to_learn_is_refused(self):
         write("in.wav", MONO.wav([0.0] * RATE + noise(RATE)))
         for stretch in ("0:0.9", "5:9"):

@@ -26,11 +26,12 @@ static bool is_id3(const Chunk* chunk) {
 }
 
 static bool can_copy(const Chunk* chunk, Family source, Family target) {
-    if (source != target || chunk_is(chunk, "data") || chunk_is(chunk, "SSND") ||
-        chunk_is(chunk, CHUNK_APE) || chunk_is(chunk, CHUNK_COMMENTS)) {
+    if (source != target || target == FAMILY_OTHER || chunk_is(chunk, "data") ||
+        chunk_is(chunk, "SSND") || chunk_is(chunk, CHUNK_APE) || chunk_is(chunk, CHUNK_COMMENTS)) {
         return false;
     }
-    return !is_id3(chunk) || id3_suits(target);
+    return chunk_is(chunk, CHUNK_ID3_V1) ? target == FAMILY_MPEG
+                                         : !is_id3(chunk) || id3_suits(target);
 }
 
 static GBytes* refreshed(const Chunk* chunk) {
