@@ -88,7 +88,7 @@ static void send_control(Host* self, TacetControl control, float value) {
     g_autofree char* name =
         g_strconcat(CHAIN_PLUGIN ":", tacet_control_info(control)->symbol, NULL);
     uint64_t bytes[MESSAGE_BYTES / sizeof(uint64_t)];
-    struct spa_pod_builder builder = SPA_POD_BUILDER_INIT(bytes, sizeof bytes);
+    struct spa_pod_builder builder = {.data = bytes, .size = sizeof bytes};
     struct spa_pod_frame object;
     struct spa_pod_frame pair;
     spa_pod_builder_push_object(&builder, &object, SPA_TYPE_OBJECT_Props, SPA_PARAM_Props);
