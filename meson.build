@@ -8,7 +8,7 @@ cc = meson.get_compiler('c')
 common_args = ['-D_GNU_SOURCE'] + cc.get_supported_arguments(
   '-Wconversion', '-Wdouble-promotion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
   '-Wformat=2', '-Wundef', '-Wvla', '-Wno-missing-field-initializers',
-  '-Wno-gnu-statement-expression') # PipeWire's calls are macros made of these.
+  '-Wno-gnu') # PipeWire's macros use GNU extensions.
 add_project_arguments(common_args, language: 'c')
 add_project_arguments(common_args, language: 'c', native: true)
 
