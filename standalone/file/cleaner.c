@@ -1,11 +1,12 @@
 #include "cleaner.h"
 
 #include "audio/error.h"
+#include "priming.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { PRIMING_STEPS = 50, STEPS_PER_READ = 8 };
+enum { STEPS_PER_READ = 8 };
 
 struct Cleaner {
     AudioReader* reader;
@@ -28,6 +29,10 @@ static double* queued(const Cleaner* self, size_t frame) {
 
 static size_t bytes_of(const Cleaner* self, size_t frames) {
     return frames * self->bank.channels * sizeof(double);
+}
+
+static size_t frames_unheard(const Cleaner* self) {
+    return self->queue_end - self->queue_start - self->latency;
 }
 
 static size_t read_frames(Cleaner* self, double* frames, size_t wanted) {
@@ -55,24 +60,6 @@ static void refill(Cleaner* self, size_t steps) {
     if (self->has_read_all) {
         memset(queued(self, self->queue_end), 0, bytes_of(self, self->latency));
         self->queue_end += self->latency;
-    }
-}
-
-/// Plays the first second backwards. The denoisers then meet the first frame with no break in the
-/// waveform, knowing the noise and whether someone is speaking.
-static void prime(Cleaner* self) {
-    refill(self, PRIMING_STEPS);
-    const size_t channels = self->bank.channels;
-    size_t frame = self->queue_end - (self->has_read_all ? self->latency : 0);
-    while (frame > self->latency) {
-        const size_t count = MIN(frame - self->latency, self->bank.step);
-        for (size_t channel = 0; channel < channels; channel++) {
-            for (size_t i = 0; i < count; i++) {
-                self->cleaned[i * channels + channel] = queued(self, frame - 1 - i)[channel];
-            }
-        }
-        bank_hear(&self->bank, self->cleaned, count);
-        frame -= count;
     }
 }
 
@@ -127,17 +114,15 @@ Cleaner* cleaner_new(const Request* request, AudioReader* reader, const char* na
         return NULL;
     }
     if (!request->stream) {
-        prime(self);
+        refill(self, PRIMING_STEPS);
+        const size_t count = frames_unheard(self) - (self->has_read_all ? self->latency : 0);
+        prime(&self->bank, queued(self, self->latency), count, request_is_for_speech(request));
     }
     return g_steal_pointer(&self);
 }
 
 void cleaner_keep_to_bits(Cleaner* self, unsigned bits) {
     self->bits = bits;
-}
-
-static size_t frames_unheard(const Cleaner* self) {
-    return self->queue_end - self->queue_start - self->latency;
 }
 
 bool cleaner_next(Cleaner* self, Block* block) {

@@ -164,10 +164,10 @@ static bool write_block(Job* self, const Block* block) {
            (residual == NULL || audio_writer_write(residual, removed, block->frames, self->error));
 }
 
-static bool expects_speech(const Settings* settings) {
-    const float* values = settings->controls.values;
-    return settings->weights_path == NULL && values[TACET_MODEL] != (float)TACET_MODEL_MUSIC &&
-           values[TACET_REDUCTION] > 0.0F;
+/// Nothing is known of what a user's own weights were trained on.
+static bool would_harm_music(const Request* request) {
+    return request_is_for_speech(request) && request->settings.weights_path == NULL &&
+           request->settings.controls.values[TACET_REDUCTION] > 0.0F;
 }
 
 static void observe(Job* self, const Block* block) {
@@ -194,8 +194,7 @@ static bool clean(Job* self) {
         cleaner_keep_to_bits(self->cleaner, task->source.valid_bits);
     }
     self->spectrogram = task->paths[PRODUCT_PLOT] != NULL ? spectrogram_new(&task->source) : NULL;
-    self->music =
-        expects_speech(&self->request->settings) ? music_detector_new(&task->source) : NULL;
+    self->music = would_harm_music(self->request) ? music_detector_new(&task->source) : NULL;
     task->source.frames = 0;
     for (Block block; cleaner_next(self->cleaner, &block);) {
         if (!write_block(self, &block)) {

@@ -12,6 +12,7 @@ standalone_sources += files(
   'periodogram.c',
   'picture.c',
   'plan.c',
+  'priming.c',
   'progress.c',
   'report.c',
   'spectrogram.c',

@@ -120,7 +120,7 @@ class Batch(FileTest):
         quiet, loud = report()["quiet.wav"], report()["loud.wav"]
         self.assertEqual((loud["settings"]["reduction"], loud["settings"]["model"]), (12, "voice"))
         self.assertEqual((loud["rate"], loud["frames"], loud["error"]), (RATE, len(clean), None))
-        self.assertGreater(quiet["snr"], loud["snr"] + 5)
+        self.assertGreater(quiet["snr"], loud["snr"] + 10)
         self.assertNotEqual(loud["input"]["xxh128"], loud["output"]["xxh128"])
 
     def test_a_terminal_shows_progress(self):

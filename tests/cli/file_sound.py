@@ -51,6 +51,13 @@ class Sound(FileTest):
         self.assertLess(level_db(out[:QUARTER]), steady + 3)
         self.assertLess(level_db(out[: RATE // 50]), steady + 3)
 
+    def test_a_dropout_soon_after_is_not_taken_for_the_noise(self):
+        samples = noise(2 * RATE)
+        samples[RATE : RATE + QUARTER] = [0.0] * QUARTER
+        for model in ("voice", "music"):
+            out = samples_of(self.clean(MONO_FLOAT.wav(samples), "--model", model))
+            self.assertLess(level_db(out[:QUARTER]), level_db(samples[:QUARTER]) - 6)
+
     def test_a_file_that_opens_mid_word_keeps_the_word(self):
         clean = speech()[round(0.15 * RATE) :]
         out = samples_of(self.clean(MONO_FLOAT.wav(add(clean, noise(len(clean), 0.01)))))
