@@ -1,5 +1,4 @@
 #include "train/axes.h"
-#include "train/tune.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,7 +51,7 @@ static void follow(TacetBasis* self, Row* rows) {
     for (size_t i = 0; i < SIZE; ++i) {
         float* covariance = self->covariance.at[i];
         for (size_t k = 0; k < SIZE; ++k) {
-            covariance[k] *= TUNE(AXMEM, 0.98);
+            covariance[k] *= 0.98F;
         }
         for (size_t row = 0; row < SIZE; ++row) {
             add_scaled(covariance, rows[row], rows[row][i]);
@@ -63,8 +62,7 @@ static void follow(TacetBasis* self, Row* rows) {
     multiply(pulled.at, SIZE, &self->covariance);
     for (size_t row = 0; row < SIZE; ++row) {
         float* axis = self->axes.at[row];
-        add_scaled(axis, pulled.at[row],
-                   TUNE(AXPULL, 1) / (dot(axis, pulled.at[row]) + 1e-4F * trace));
+        add_scaled(axis, pulled.at[row], 1 / (dot(axis, pulled.at[row]) + 1e-4F * trace));
         for (size_t pass = 0; pass < 2; ++pass) {
             for (size_t earlier = 0; earlier < row; ++earlier) {
                 add_scaled(axis, self->axes.at[earlier], -dot(axis, self->axes.at[earlier]));

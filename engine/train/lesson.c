@@ -4,7 +4,6 @@
 #include "train/backward.h"
 #include "train/loss.h"
 #include "train/meter_loss.h"
-#include "train/tune.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -75,7 +74,7 @@ static bool connect_and_record(void* lesson, unsigned stage, unsigned layer,
     return true;
 }
 
-TacetLesson* tacet_lesson_new(unsigned stages, bool steady_only, TacetCpu cpu) {
+TacetLesson* tacet_lesson_new(unsigned stages, TacetCpu cpu) {
     TacetLesson* self = tacet_allocate(1, sizeof *self);
     if (!self) {
         return NULL;
@@ -83,7 +82,7 @@ TacetLesson* tacet_lesson_new(unsigned stages, bool steady_only, TacetCpu cpu) {
     self->layers_a_hop = (size_t)stages * TACET_LAYERS;
     self->tapes = tacet_allocate((1 + HOPS) * self->layers_a_hop, sizeof *self->tapes);
     if (!self->tapes || !tacet_stft_init(&self->stft, TACET_TRAINING_RATE, cpu) ||
-        !tacet_loss_init(&self->loss, steady_only, cpu)) {
+        !tacet_loss_init(&self->loss, cpu)) {
         tacet_lesson_free(self);
         return NULL;
     }
@@ -153,8 +152,6 @@ static void run_forward(TacetLesson* self, const TacetExample* example, TacetLim
         if (record) {
             record_hop(self, tape);
         }
-        if (TUNE(NOCOMB, 0))
-            tape->verdict.gains.comb = (TacetBands){0};
         const size_t start = TACET_EXAMPLE_LEAD + hop * HOP - HOP;
         TACET_CHOOSE(tacet_filter, self->cpu)
             ->remove(&self->stft, &self->frame, &tape->verdict.gains, limits, &self->scratch,
@@ -214,7 +211,7 @@ double tacet_lesson_learn(TacetLesson* self, const TacetPupil* pupil, unsigned b
                           const TacetExample* example, TacetChainValues* gradient) {
     // Leaving a little of the input in spends no effort on noise that the user's floor lets by,
     // and unlike a floor it never stops the gradient.
-    const float depth = 1 - TUNE(DRY, 0.03);
+    const float depth = 1 - 0.008F;
     self->pupil = pupil;
     self->effort = tacet_budget_effort(budget);
     run_forward(self, example, (TacetLimits){0, 1}, depth, gradient != NULL);

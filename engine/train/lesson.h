@@ -23,7 +23,7 @@ void tacet_pupil_set(TacetPupil* self, const TacetChainValues* values);
 typedef struct TacetLesson TacetLesson;
 
 /// `cpu` is resolved. Returns NULL when out of memory.
-TacetLesson* tacet_lesson_new(unsigned stages, bool steady_only, TacetCpu cpu);
+TacetLesson* tacet_lesson_new(unsigned stages, TacetCpu cpu);
 
 /// NULL is allowed.
 void tacet_lesson_free(TacetLesson* self);

@@ -1,5 +1,4 @@
 #include "train/loss.h"
-#include "train/tune.h"
 
 #include <math.h>
 
@@ -26,17 +25,16 @@ static void place_bands(TacetLoss* self) {
     }
 }
 
-bool tacet_loss_init(TacetLoss* self, bool steady_only, TacetCpu cpu) {
+bool tacet_loss_init(TacetLoss* self, TacetCpu cpu) {
     for (size_t i = 0; i < TACET_LOSS_SIZE; ++i) {
         const double root = sin(M_PI * ((double)i + 0.5) / TACET_LOSS_SIZE);
         self->window[i] = (float)(root * root * sqrt(4.0 / 3) / TACET_LOSS_SIZE);
     }
     // Each octave holds twice the bins of the last, and matters no more.
     for (size_t bin = 0; bin < TACET_LOSS_BINS; ++bin) {
-        const double ratio = (double)bin * bin_hz / (double)TUNE(KNEE, 6000);
+        const double ratio = (double)bin * bin_hz / 6000;
         self->importance[bin] = (float)(1 / sqrt(1 + ratio * ratio));
     }
     place_bands(self);
-    self->steady_only = steady_only;
     return tacet_fft_init(&self->fft, TACET_LOSS_SIZE, cpu);
 }

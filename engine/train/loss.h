@@ -42,11 +42,10 @@ typedef struct {
     TacetBandTrack clean_power;
     TacetBandTrack output_power;
     TacetBandTrack power_slope; ///< The gradient for `output_power`.
-    bool steady_only;
 } TacetLoss;
 
 /// Free with tacet_fft_destroy on its `fft`.
-bool tacet_loss_init(TacetLoss* self, bool steady_only, TacetCpu cpu);
+bool tacet_loss_init(TacetLoss* self, TacetCpu cpu);
 
 typedef struct {
     /// Returns the loss, and writes its gradient for each sample of `output`.

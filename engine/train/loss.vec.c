@@ -1,8 +1,17 @@
 #include "dsp/complex.vec.h"
 #include "train/envelope.vec.h"
 #include "train/loudness.vec.h"
-#include "train/tune.h"
 
+// The four terms' weights.
+static const float spectral_weight = 0.7F;
+static const double error_weight = 0.25;
+static const double loudness_weight = 0.6;
+static const float envelope_weight = 7;
+
+static const float complex_share = 0.06F; ///< Of the spectral term; the rest heeds magnitude alone.
+static const float loss_of_speech = 1.5F; ///< How much more a bin that is too quiet counts.
+static const double least_error =
+    3e-4; ///< Error more than 35 dB under the sound earns little more.
 static const float compression = 0.3F;
 static const float faintest_power = 1e-9F;
 
@@ -53,8 +62,6 @@ static float slope_of_frame(TacetLoss* self, size_t frame, size_t judged, float 
             power_slope[bin] += 2 * self->power_slope.at[frame][band];
         }
     }
-    const float complex_share = TUNE(CPLX, 0.3);
-    const float loss_of_speech = TUNE(UNDER, 1.5);
     Vec loss = vec_all(0);
     for (size_t bin = 0; bin < judged; bin += LANES) {
         const Complex clean = loss_bins_load(&self->clean[frame], bin);
@@ -99,21 +106,17 @@ static double judge(TacetLoss* self, const TacetExample* example, const float* o
         analyse(self, output + start, judged, &self->output[frame], self->output_power.at[frame]);
         error += (double)error_power(self, frame, judged) / TACET_LOSS_FRAMES;
     }
-    // Error more than 35 dB under the sound earns little more.
-    const double least_error = (double)TUNE(LEAST, 3e-4);
-    const double error_weight = (double)TUNE(WSNR, 0.3);
     double loss = error_weight * log(1 + error / least_error);
     const float error_slope =
         (float)(2 * error_weight / ((error + least_error) * TACET_LOSS_FRAMES));
 
     memset(&self->power_slope, 0, sizeof self->power_slope);
-    loss +=
-        add_loudness_term(self, (double)TUNE(WLOUD, 0.5)) + add_envelope_term(self, TUNE(WENV, 3));
+    loss += add_loudness_term(self, loudness_weight) + add_envelope_term(self, envelope_weight);
 
     memset(slope, 0, TACET_EXAMPLE_SAMPLES * sizeof *slope);
     memset(&self->bins, 0, sizeof self->bins);
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
-        loss += (double)slope_of_frame(self, frame, judged, TUNE(WSPEC, 0.7) / TACET_LOSS_FRAMES,
+        loss += (double)slope_of_frame(self, frame, judged, spectral_weight / TACET_LOSS_FRAMES,
                                        error_slope);
         self->bins.re[0] *= 2; // The inverse counts every other bin twice.
         const float* samples = self->fft.run->inverse(&self->fft, &self->bins);

@@ -5,7 +5,6 @@
 
 #include "base/vector.h"
 #include "train/loss.h"
-#include "train/tune.h"
 
 #include <math.h>
 
@@ -38,7 +37,7 @@ static inline void disturb(const float* clean, const float* output, Disturbance*
                            Disturbance* added) {
     const float output_total = critical_total(output) + 5e3F;
     const float match = (critical_total(clean) + 5e3F) / output_total;
-    const float gain = fminf(fmaxf(match, TUNE(MINMATCH, 3e-3)), 5);
+    const float gain = fminf(fmaxf(match, 3e-3F), 5);
     Vec squares = vec_all(0);
     Vec sum = vec_all(0);
     Vec any_pull = vec_all(0);
@@ -113,7 +112,7 @@ static inline double add_loudness_term(TacetLoss* self, double weight) {
                 &added[frame]);
     }
     return add_worst_moments(any, 0.2 * weight, &self->power_slope) +
-           add_worst_moments(added, (double)TUNE(ADDED, 0.12) * weight, &self->power_slope);
+           add_worst_moments(added, 0.06 * weight, &self->power_slope);
 }
 
 #endif

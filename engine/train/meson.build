@@ -22,6 +22,7 @@ trainer_static = static_library('trainer',
     'synth.c',
     'trainer.c',
     'trainer_setup.c',
+    'update.c',
     'validation.c',
   ),
   c_args: '-fno-math-errno', dependencies: engine_private_dep, link_whole: trainer_kernels)

@@ -1,5 +1,4 @@
 #include "train/mixer.h"
-#include "train/tune.h"
 
 #include <math.h>
 #include <string.h>
@@ -36,7 +35,7 @@ static void scale_stretch(float* samples, size_t start, size_t length, float gai
 
 static void place_wanted(TacetExample* self, TacetDraw* draw, const TacetLoop* loop) {
     memset(self->clean, 0, sizeof self->clean);
-    if (tacet_draw_chance(draw, TUNE(NOSPEECH, 0.04))) {
+    if (tacet_draw_chance(draw, 0.05F)) {
         return;
     }
     add_loop(self->clean, loop, tacet_random_below(&draw->random, TACET_LOOP_SAMPLES), 1);
@@ -51,14 +50,13 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, const TacetLoop* l
 
 static float draw_noise_gain(TacetDraw* draw) {
     const float choice = tacet_draw_between(draw, 0, 1);
-    if (choice < (draw->steady_only ? 0.25F : TUNE(CLEAN, 0.06))) {
+    if (choice < (draw->steady_only ? 0.25F : 0.06F)) {
         return tacet_draw_gain(draw, -80, -45);
     }
     if (draw->steady_only) {
         return tacet_draw_gain(draw, -35, -3);
     }
-    return choice < TUNE(HIGH, 0.2) ? tacet_draw_gain(draw, -40, -18)
-                                    : tacet_draw_gain(draw, -20, TUNE(LOWSNR, 4));
+    return choice < 0.2F ? tacet_draw_gain(draw, -40, -18) : tacet_draw_gain(draw, -20, 4);
 }
 
 static void learn_profile(TacetExample* self, TacetDraw* draw, const TacetLoop* loop, float gain,
@@ -98,14 +96,14 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
     const float gain = draw_noise_gain(draw);
     float* noisy = self->samples + TACET_EXAMPLE_LEAD;
     memset(self->samples, 0, sizeof self->samples);
-    const size_t noises = tacet_draw_chance(draw, TUNE(SECOND, 0.35)) ? 2 : 1;
+    const size_t noises = tacet_draw_chance(draw, 0.35F) ? 2 : 1;
     // A loop of hum has a click at its joint, so it plays from its start.
     for (size_t i = 0; i < noises; ++i) {
         const size_t offset =
             loops.noises[i]->is_hum ? 0 : tacet_random_below(&draw->random, TACET_LOOP_SAMPLES);
         add_loop(noisy, loops.noises[i], offset, gain * (i ? tacet_draw_gain(draw, -20, 0) : 1));
     }
-    if (tacet_draw_chance(draw, draw->steady_only ? 0.04F : TUNE(STEP, 0.14))) {
+    if (tacet_draw_chance(draw, draw->steady_only ? 0.04F : 0.14F)) {
         const size_t change = draw_samples(draw, 0.3F, 2.5F);
         const bool rises = tacet_draw_chance(draw, 0.8F);
         scale_stretch(noisy, rises ? 0 : change, rises ? change : SAMPLES,

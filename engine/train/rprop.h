@@ -8,8 +8,7 @@
 /// One weight's state. Zeroed, it starts at the least step.
 typedef struct {
     float step;
-    float last_gradient;
-    float trend;
+    float trend; ///< The last gradient, or with `trend_memory` the running mean.
 } TacetRpropState;
 
 /// The textbook's rule is {1.2, 0.5, ...} with no `trend_memory`.

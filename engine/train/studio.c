@@ -1,7 +1,6 @@
 #include "train/studio.h"
 
 #include "train/synth.h"
-#include "train/tune.h"
 
 #include <fftw3.h>
 #include <math.h>
@@ -200,22 +199,22 @@ static bool is_clean(const TacetStudio* self, size_t count, float least_range_db
 
 /// Speech that has noise of its own would teach the network to keep noise, so it is tried less.
 static void find_speech(TacetStudio* self, TacetDraw* draw, size_t count) {
-    for (int tries = (int)TUNE(TRIES, 1); tries > 0; --tries) {
+    for (int tries = 3; tries > 0; --tries) {
         memset(self->source, 0, sizeof self->source);
         tacet_draw_stretch(draw, TACET_SOUND_SPEECH, 1, self->source, count);
-        if (is_clean(self, count, TUNE(RANGE, 38))) {
+        if (is_clean(self, count, 38)) {
             return;
         }
     }
 }
 
 void tacet_studio_wanted(TacetStudio* self, TacetDraw* draw, TacetLoop* loop) {
-    const size_t count = begin(self, draw, draw->steady_only ? 0.9F : TUNE(SPEED, 0.6));
+    const size_t count = begin(self, draw, draw->steady_only ? 0.9F : 0.6F);
     const float choice = tacet_draw_between(draw, 0, 1);
     const float music = !tacet_draw_has(draw, TACET_SOUND_MUSIC) ? 0
                         : draw->steady_only                      ? 0.45F
-                                                                 : TUNE(MUSIC, 0.015);
-    const bool made_up = choice > (draw->steady_only ? 0.7F : TUNE(SUNG, 0.97));
+                                                                 : 0.015F;
+    const bool made_up = choice > (draw->steady_only ? 0.7F : 0.97F);
     if (choice < music) {
         tacet_draw_stretch(draw, TACET_SOUND_MUSIC, 1, self->source, count);
     } else if (!made_up) {
@@ -228,17 +227,17 @@ void tacet_studio_wanted(TacetStudio* self, TacetDraw* draw, TacetLoop* loop) {
     transform(self, 480);
     loop->top_hz = made_up || choice < music ? 20000 : find_top_hz(self);
     const float low_cut_hz = tacet_draw_chance(draw, 0.15F) ? tacet_draw_ratio(draw, 60, 300) : 30;
-    change_tone(self, draw, tacet_draw_between(draw, 0, TUNE(TONE, 5)),
-                tacet_draw_between(draw, -1.2F, 1.2F), low_cut_hz, 1e6F);
-    add_room(self, draw, made_up ? 0.5F : TUNE(ROOM, 0.15), -18);
+    change_tone(self, draw, tacet_draw_between(draw, 0, 5), tacet_draw_between(draw, -1.2F, 1.2F),
+                low_cut_hz, 1e6F);
+    add_room(self, draw, made_up ? 0.5F : 0.15F, -18);
     finish(self, loop);
 }
 
 typedef enum { RECORDED, STEADIED, HISS, HUM, BABBLE, CLATTER, NOISE_KINDS } NoiseKind;
 
 static NoiseKind choose_noise(TacetDraw* draw) {
-    const float chances[2][NOISE_KINDS] = {
-        {0, 0.05F, 0.08F, 0.06F, TUNE(BABBLE, 0.08), TUNE(CLATTER, 0.16)}, {0, 0.3F, 0.45F, 1}};
+    const float chances[2][NOISE_KINDS] = {{0, 0.05F, 0.08F, 0.06F, 0.08F, 0.16F},
+                                           {0, 0.3F, 0.45F, 1}};
     float choice = tacet_draw_between(draw, 0, 1);
     for (size_t kind = 0; kind < NOISE_KINDS; ++kind) {
         choice -= chances[draw->steady_only][kind];

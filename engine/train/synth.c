@@ -45,7 +45,7 @@ void tacet_synth_hum(TacetDraw* draw, float* samples, size_t count) {
     const bool mains = draw->steady_only || tacet_draw_chance(draw, 0.75F);
     const float hz = mains ? (tacet_draw_chance(draw, 0.5F) ? 50.0F : 60.0F) *
                                  tacet_draw_between(draw, 0.96F, 1.04F)
-                           : tacet_draw_ratio(draw, 25, 130);
+                           : tacet_draw_ratio(draw, 25, 90);
     const float slope = tacet_draw_between(draw, 0.3F, 1.8F);
     const float unevenness_db = tacet_draw_between(draw, 0, 12);
     const float odd_gain = tacet_draw_chance(draw, 0.4F) ? tacet_draw_gain(draw, -25, 20) : 1;
@@ -176,7 +176,7 @@ static void add_note(TacetDraw* draw, bool sung, float hz, float* samples, size_
 
 void tacet_synth_notes(TacetDraw* draw, bool sung, float* samples, size_t count) {
     const float middle_hz =
-        sung ? tacet_draw_ratio(draw, 100, 480) : tacet_draw_ratio(draw, 65, 1500);
+        sung ? tacet_draw_ratio(draw, 90, 480) : tacet_draw_ratio(draw, 50, 1300);
     const float seconds = tacet_draw_ratio(draw, sung ? 0.7F : 0.2F, 10);
     for (size_t at = 0; at < count;) {
         const size_t wanted = (size_t)(rate * seconds * tacet_draw_ratio(draw, 0.5F, 2));

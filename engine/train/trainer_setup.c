@@ -66,7 +66,7 @@ static bool hire(TacetTrainer* self) {
     tacet_cpu_resolve(&cpu);
     for (TacetWorker* worker = self->workers; worker < self->workers + self->threads; ++worker) {
         worker->studio = tacet_studio_new();
-        worker->lesson = tacet_lesson_new(self->recipe.networks, self->recipe.steady_only, cpu);
+        worker->lesson = tacet_lesson_new(self->recipe.networks, cpu);
         worker->example = tacet_allocate(1, sizeof *worker->example);
         if (!worker->studio || !worker->lesson || !worker->example) {
             return false;

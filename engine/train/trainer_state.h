@@ -8,7 +8,7 @@
 #include "train/rprop.h"
 
 enum {
-    TACET_BATCH = 32,
+    TACET_BATCH = 8,
     /// Making a loop costs as much as learning from it, so each serves several mixtures. Loop n of
     /// a run is always the same, and step s draws on the TACET_POOL from s x TACET_FRESH_LOOPS on.
     TACET_POOL = 96,
@@ -77,6 +77,17 @@ static inline TacetDraw tacet_trainer_draw(const TacetTrainer* self, TacetPurpos
         tacet_random_stream(held_out ? 0 : self->recipe.seed, index << 3U | purpose);
     return (TacetDraw){self->corpus, random, held_out, self->recipe.steady_only};
 }
+
+static inline float tacet_trainer_share_done(const TacetTrainer* self) {
+    return (float)self->progress.steps_done / (float)self->recipe.steps;
+}
+
+static inline size_t tacet_trainer_value_count(const TacetTrainer* self) {
+    return (size_t)self->recipe.networks * TACET_CHAIN_VALUES / TACET_MAX_STAGES;
+}
+
+/// Moves the weights by the batch's gradients, which it uses up.
+void tacet_trainer_update(TacetTrainer* self);
 
 void tacet_trainer_make_loops(const TacetTrainer* self, size_t member, TacetPurpose purpose,
                               uint64_t index, TacetLoopPair* pair);

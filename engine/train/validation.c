@@ -1,8 +1,8 @@
 // Measures the averaged weights on held-out audio.
 #include "train/trainer_state.h"
-#include "train/tune.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MIXTURES = 3 * TACET_VALIDATION_LOOPS };
 
@@ -48,25 +48,46 @@ double tacet_trainer_validate(TacetTrainer* self) {
     return mean;
 }
 
+static int rising(const void* left, const void* right) {
+    const double a = *(const double*)left;
+    const double b = *(const double*)right;
+    return (a > b) - (a < b);
+}
+
+/// The mean, with no value further than 1 dB from the median: one freak mixture must not decide it.
+static double steady_mean(double* values_db, size_t count) {
+    qsort(values_db, count, sizeof *values_db, rising);
+    const double median = values_db[count / 2];
+    double sum = 0;
+    for (size_t i = 0; i < count; ++i) {
+        sum += fmin(fmax(values_db[i], median - 1), median + 1);
+    }
+    return sum / (double)count;
+}
+
 static void measure_table_row(void* trainer, size_t row, size_t member) {
     TacetTrainer* self = trainer;
     const TacetWorker* worker = &self->workers[member];
     const unsigned full = tacet_model_full_budget(&self->pupil.model);
-    const size_t count =
-        (size_t)TUNE(TABLE, (float)mixtures_worth_measuring(self, TACET_VALIDATION_LOOPS));
-    double errors_db[TACET_MAX_BUDGET] = {0};
+    const size_t count = mixtures_worth_measuring(self, TACET_VALIDATION_LOOPS);
+    double whole_db = 0;
+    double extra_db[TACET_MAX_BUDGET][TACET_VALIDATION_LOOPS] = {0};
     for (size_t mixture = 0; mixture < count; ++mixture) {
         tacet_mix_plain(worker->example, ingredients(self, mixture),
                         TACET_TABLE_FIRST_DB + TACET_TABLE_STEP_DB * (float)row);
-        for (unsigned budget = 1; budget <= full; ++budget) {
-            errors_db[budget - 1] +=
-                tacet_lesson_error_db(worker->lesson, &self->pupil, budget, worker->example) /
-                (double)count;
+        const double whole =
+            tacet_lesson_error_db(worker->lesson, &self->pupil, full, worker->example);
+        whole_db += whole / (double)count;
+        for (unsigned budget = 1; budget < full; ++budget) {
+            extra_db[budget - 1][mixture] =
+                tacet_lesson_error_db(worker->lesson, &self->pupil, budget, worker->example) -
+                whole;
         }
     }
     for (unsigned budget = 0; budget < full; ++budget) {
+        const double error_db = whole_db + steady_mean(extra_db[budget], count);
         self->pupil.model.errors[row][budget] =
-            (int16_t)lrint(100 * fmin(fmax(errors_db[budget], -300), 300));
+            (int16_t)lrint(100 * fmin(fmax(error_db, -300), 300));
     }
 }
 

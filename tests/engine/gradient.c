@@ -42,7 +42,7 @@ static Bench* bench_new(TacetCpu cpu) {
     }
     self->pupil.model.stages = STAGES;
     tacet_pupil_set(&self->pupil, &self->values);
-    self->lesson = tacet_lesson_new(STAGES, false, cpu);
+    self->lesson = tacet_lesson_new(STAGES, cpu);
     tacet_lesson_learn(self->lesson, &self->pupil, BUDGET, &self->example, &self->gradient);
     return self;
 }
