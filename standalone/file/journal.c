@@ -29,9 +29,18 @@ static void load(Journal* self) {
     }
 }
 
+static char* path_for(const Request* request) {
+    return g_build_filename(request->targets[PRODUCT_CLEANED], JOURNAL_NAME, NULL);
+}
+
+bool journal_exists(const Request* request) {
+    g_autofree char* path = path_for(request);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 Journal* journal_open(const Request* request) {
     Journal* self = g_new0(Journal, 1);
-    self->path = g_build_filename(request->targets[PRODUCT_CLEANED], JOURNAL_NAME, NULL);
+    self->path = path_for(request);
     self->settings = report_settings_text(request);
     self->lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (request->resume) {

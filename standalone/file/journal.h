@@ -17,6 +17,9 @@ typedef struct {
     Digest output;
 } Entry;
 
+/// Tells whether any earlier run has written to the request's output folder.
+bool journal_exists(const Request* request);
+
 Journal* journal_open(const Request* request);
 
 /// Tells whether an earlier run with these settings made the entry. Safe on many threads.

@@ -5,6 +5,7 @@
 #include "audio/reader.h"
 #include "clashes.h"
 #include "cli/messages.h"
+#include "journal.h"
 #include "target.h"
 
 #include <string.h>
@@ -69,6 +70,9 @@ static Task* add_failure(Planner* self, const char* input) {
 
 /// Tells whether a file found in the folder `root` is there because an earlier run put it there.
 static bool is_earlier_output(const Request* request, const char* root, const char* file) {
+    if (!journal_exists(request)) {
+        return false;
+    }
     g_autofree char* real_root = resolve_path(root);
     g_autofree char* real_file = resolve_path(file);
     for (int product = 0; product < PRODUCT_COUNT; product++) {

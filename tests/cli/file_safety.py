@@ -51,6 +51,10 @@ class Safety(FileTest):
         words = ("--force", "a.flac", "tapes/a.wav", "--format", "wav", "-o", "tapes")
         self.tacet(*words, status=1, says="never overwritten")
 
+    def test_recordings_in_the_output_folder_are_inputs_too(self):
+        write("tapes/old/a.wav", self.source)
+        self.tacet("--force", "tapes", "-o", "tapes/old", status=1, says="never overwritten")
+
     def test_an_existing_output_needs_force(self):
         write("out.wav", b"precious")
         self.tacet("tapes/a.wav", "out.wav", status=1, says="out.wav: exists; --force")
