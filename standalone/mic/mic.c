@@ -40,11 +40,10 @@ const Candidate* mic_find(Mic* self, const GPtrArray* microphones) {
     return found;
 }
 
-void mic_announce(Mic* self) {
+void mic_announce(Mic* self, const char* more_delay) {
     console_say(&self->console,
-                "Choose '" MIC_LABEL
-                "' as the microphone in your programs. Cleaning takes %.1f ms.",
-                (double)self->instance.panel->engine_ms);
+                "Choose '" MIC_LABEL "' as the microphone in your programs. It adds %.1f ms%s.",
+                (double)self->instance.panel->engine_ms, more_delay);
 }
 
 int mic_fail(Mic* self, const char* cause) {

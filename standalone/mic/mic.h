@@ -42,8 +42,9 @@ bool mic_wait(Mic* self, int descriptor);
 /// Once one has been found, no other will do.
 const Candidate* mic_find(Mic* self, const GPtrArray* microphones);
 
-/// Tells the user that programs can now choose the source.
-void mic_announce(Mic* self);
+/// Tells the user that programs can now choose the source, and what delay that adds to the
+/// engine's.
+void mic_announce(Mic* self, const char* more_delay);
 
 /// Takes the display down, prints the cause and returns EXIT_FAILED.
 int mic_fail(Mic* self, const char* cause);

@@ -197,7 +197,7 @@ static const char* step(Host* self) {
     if (!self->is_announced && self->to_chain[SIDES - 1].proxy &&
         microphone_port(self, 0) != GRAPH_NONE) {
         self->is_announced = true;
-        mic_announce(self->mic);
+        mic_announce(self->mic, "");
     }
     return check_ports(self);
 }

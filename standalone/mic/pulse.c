@@ -134,7 +134,7 @@ static Activity tend_worker(Pulse* self) {
     }
     if (!self->has_run) {
         self->has_run = true;
-        mic_announce(self->mic);
+        mic_announce(self->mic, " and two buffers");
     }
     const bool is_wanted = self->is_recorded || instance_is_watched(&self->mic->instance);
     worker_order(&self->worker, is_wanted ? ORDER_RUN : ORDER_PAUSE);

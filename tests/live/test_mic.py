@@ -10,7 +10,7 @@ import pytest
 import sound
 import soundfile
 from rig import wait_for
-from servers import HERE, LONG_BUFFER, PipeWire, Pulse
+from servers import HERE, LONG_BUFFER, Listener, PipeWire, Pulse
 
 needs_pipewire = pytest.mark.skipif(
     os.environ.get("TACET_PIPEWIRE") != "true", reason="built without PipeWire"
@@ -170,6 +170,20 @@ def test_a_channel_is_taken_alone_or_said_to_be_missing(rig, pipewire):
     start(rig, "--channel", "2")
     wait_for(lambda: rig.output("pw-link", "-l").count("<- interface:capture_FR") == 2, "links")
     assert "<- interface:capture_FL" not in rig.output("pw-link", "-l")
+
+
+@needs_pipewire
+@pytest.mark.parametrize("flags", [[], ["--seed", "1"]])
+def test_on_pipewire_it_adds_the_delay_that_it_states(rig, pipewire, flags):
+    pipewire.plug("usb", "USB Microphone")
+    mic = start(rig, "--reduction", "0", *flags)
+    shape = ("--format=f32", "--rate=48000", "--channels=2", "-")
+    both = Listener(rig, "pw-record", "--target=0", *shape)
+    for source, side in ("usb", "FL"), ("tacet", "FR"):
+        words = ("pw-link", f"{source}:capture_MONO", f"pw-record:input_{side}")
+        wait_for(lambda: rig.run(*words).returncode == 0, "a link")  # noqa: B023
+    raw, cleaned = both.take(4, start=2 * (both.frames() // 2 + sound.RATE)).reshape(-1, 2).T
+    assert f"It adds {1000 * sound.lag(raw, cleaned) / sound.RATE:.1f} ms" in mic.said()
 
 
 def test_with_no_server_it_says_what_is_needed(rig):
