@@ -3,6 +3,7 @@
 #include "audio/format.h"
 #include "batch.h"
 #include "cli/messages.h"
+#include "heap.h"
 #include "plan.h"
 
 #include <math.h>
@@ -130,6 +131,7 @@ static int parse(Request* request, int argc, const char** argv) {
 }
 
 int command_file(int argc, const char** argv) {
+    heap_use_huge_page();
     Request request = {0};
     const int status = parse(&request, argc, argv);
     if (status != EXIT_DONE) {

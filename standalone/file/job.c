@@ -4,6 +4,7 @@
 #include "audio/metadata/carry.h"
 #include "audio/writer.h"
 #include "cleaner.h"
+#include "existing.h"
 #include "interrupt.h"
 #include "music.h"
 #include "picture.h"
@@ -61,34 +62,12 @@ static bool wants_digests(const Job* self) {
            (!self->request->dry_run && (self->journal != NULL || self->request->report != NULL));
 }
 
-/// Decides what to do about outputs that exist. Returns whether to go on.
-static bool check_existing(Job* self) {
+/// Returns whether there is work to do.
+static bool check_outputs(Job* self) {
     Task* task = self->task;
     task->input_digest = wants_digests(self) ? digest_file(task->input) : (Digest){""};
-    bool is_finished = true;
-    Digest cleaned = {""};
-    for (int product = PRODUCT_COUNT - 1; product >= 0; product--) {
-        bool is_whole = false;
-        bool is_ours = false;
-        if (task->exists[product] && self->request->resume) {
-            cleaned = digest_file(task->paths[product]);
-            Entry entry = {(Product)product, true, task->input_digest, cleaned};
-            is_whole = journal_has(self->journal, &entry);
-            entry.is_whole = false;
-            is_ours = is_whole || journal_has(self->journal, &entry);
-        }
-        if (task->exists[product] && !is_ours && !self->request->force) {
-            return audio_fail(self->error, task->paths[product], "exists%s; --force replaces it",
-                              self->request->resume ? ", but not from this input and these settings"
-                                                    : "");
-        }
-        is_finished = is_finished && (is_whole || task->paths[product] == NULL);
-    }
-    if (is_finished) {
-        task->outcome = OUTCOME_SKIPPED;
-        task->output_digest = cleaned;
-    }
-    return !is_finished;
+    check_existing(self->request, self->journal, task);
+    return task->error == NULL && task->outcome != OUTCOME_SKIPPED;
 }
 
 static void carry_metadata(Job* self) {
@@ -295,7 +274,7 @@ static void note_damage(Job* self) {
 }
 
 static bool perform(Job* self) {
-    if (*self->error != NULL || !open_input(self) || !choose_types(self) || !check_existing(self)) {
+    if (*self->error != NULL || !open_input(self) || !choose_types(self) || !check_outputs(self)) {
         return *self->error == NULL;
     }
     carry_metadata(self);

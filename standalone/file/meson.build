@@ -5,6 +5,8 @@ standalone_sources += files(
   'cleaner.c',
   'command.c',
   'digest.c',
+  'existing.c',
+  'heap.c',
   'interrupt.c',
   'job.c',
   'journal.c',

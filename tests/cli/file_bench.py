@@ -5,6 +5,7 @@ needs 5 GB for `memory`.
 """
 
 import os
+import random
 import shutil
 import statistics
 import struct
@@ -46,11 +47,14 @@ def run(words: list[str]) -> tuple[float, float]:
 
 
 def race(commands: dict[str, list[str]], rounds: int) -> None:
-    """Runs the commands in turn, so that all meet the same load, and prints their medians."""
-    times = [[run(words) for words in commands.values()] for _ in range(rounds)]
+    """Shuffles the commands in each round, so that all meet the same load and the same caches."""
+    order = random.Random(1)
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name in order.sample(list(commands), len(commands)):
+            times[name].append(run(commands[name]))
     medians = [
-        [statistics.median(row[i][kind] for row in times) for kind in range(2)]
-        for i in range(len(commands))
+        [statistics.median(kind) for kind in zip(*runs, strict=True)] for runs in times.values()
     ]
     for name, (wall, cpu) in zip(commands, medians, strict=True):
         print(
