@@ -58,7 +58,8 @@ TacetStatus tacet_denoiser_new(const TacetSetup* setup, TacetDenoiser** out) {
     if (status != TACET_OK) {
         return status;
     }
-    TacetDenoiser* self = tacet_allocate(1, sizeof *self);
+    TacetDenoiser* self =
+        tacet_allocate(1, sizeof *self + setup->channels * sizeof *self->channels);
     status = self ? init(self, &resolved) : TACET_NO_MEMORY;
     if (status != TACET_OK) {
         tacet_denoiser_free(self);

@@ -56,7 +56,6 @@ struct TacetDenoiser {
     TacetPitchTable pitch_table;
     TacetPass pass;
     TacetBins scratch;
-    TacetChannel channels[TACET_MAX_CHANNELS];
     TacetListener listeners[TACET_MAX_CHANNELS];
     TacetNoiseProfile profiles[TACET_MAX_CHANNELS];
     TacetBands linked_profile;
@@ -83,6 +82,8 @@ struct TacetDenoiser {
     unsigned budget;
     bool linked;
     bool started;
+
+    TacetChannel channels[];
 };
 
 static inline bool tacet_denoiser_is_on(const TacetDenoiser* self, TacetControl toggle) {

@@ -30,4 +30,12 @@ static inline uint64_t tacet_hash(uint64_t hash, const void* bytes, size_t size)
     return hash;
 }
 
+/// The same for the low `size` bytes of a number.
+static inline uint64_t tacet_hash_number(uint64_t hash, uint64_t value, size_t size) {
+    uint8_t bytes[8];
+    uint8_t* at = bytes;
+    tacet_put(&at, value, size);
+    return tacet_hash(hash, bytes, size);
+}
+
 #endif

@@ -13,6 +13,11 @@ typedef struct {
 
 _Static_assert(TACET_GROUP_SIZE == 6, "a Group has a sum for each neuron");
 
+static inline Group empty_group(void) {
+    const Vec zero = vec_all(0);
+    return (Group){zero, zero, zero, zero, zero, zero};
+}
+
 static inline Group load_group(const float (*rows)[TACET_TILES], size_t tile) {
     return (Group){vec_load(rows[0] + tile), vec_load(rows[1] + tile), vec_load(rows[2] + tile),
                    vec_load(rows[3] + tile), vec_load(rows[4] + tile), vec_load(rows[5] + tile)};
@@ -56,10 +61,8 @@ static inline void run_group(const TacetLayer* layer, size_t group, size_t count
     const size_t first = group * TACET_GROUP_SIZE;
     const uint8_t* order = layer->inputs[group];
     const float(*weights)[TACET_GROUP_SIZE] = layer->weights[group];
-    const Vec zero = vec_all(0);
     Group one = load_group(layer->biases + first, tile);
-    Group two = ONE_VECTOR ? (Group){zero, zero, zero, zero, zero, zero}
-                           : load_group(layer->biases + first, tile + LANES);
+    Group two = ONE_VECTOR ? empty_group() : load_group(layer->biases + first, tile + LANES);
     if (ONE_VECTOR) {
         size_t rank = 0;
         for (; rank + 1 < count; rank += 2) {

@@ -4,9 +4,15 @@
 #include "dsp/bands.vec.h"
 #include "net/neurons.vec.h"
 
+static inline void rectify(const float* sums, float* outputs) {
+    for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
+        vec_store(outputs + tile, rectified(vec_load(sums + tile)));
+    }
+}
+
 /// Turns a hidden layer's sums into its outputs, in place.
 static inline void route(TacetActivity* layer, float memories[TACET_MEMORIES][TACET_TILES]) {
-    for (size_t row = 0; row < TACET_MEMORIES; ++row) {
+    UNROLLED for (size_t row = 0; row < TACET_MEMORIES; ++row) {
         for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
             float* neuron = &layer->at[TACET_ROUTE_MEMORY + row][tile];
             const Vec value = bounded(vec_load(&layer->at[TACET_ROUTE_VALUE + row][tile]));
@@ -16,19 +22,18 @@ static inline void route(TacetActivity* layer, float memories[TACET_MEMORIES][TA
             vec_store(neuron, memory);
         }
     }
-    for (size_t row = TACET_ROUTE_MEAN; row < TACET_NEURONS; ++row) {
+    UNROLLED for (size_t row = TACET_ROUTE_MEAN; row < TACET_ROUTE_VALUE; ++row) {
+        TACET_ALIGNED float outputs[TACET_TILES];
+        rectify(layer->at[row], outputs);
         for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-            vec_store(&layer->at[row][tile], rectified(vec_load(&layer->at[row][tile])));
+            vec_store(&layer->at[row][tile], row < TACET_ROUTE_FROM_BELOW ? row_mean(outputs)
+                                             : row < TACET_ROUTE_FROM_ABOVE
+                                                 ? row_below(outputs, tile)
+                                                 : row_above(outputs, tile));
         }
     }
-    UNROLLED for (size_t row = TACET_ROUTE_MEAN; row < TACET_ROUTE_VALUE; ++row) {
-        Vec moved[TACET_TILES / LANES];
-        for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-            moved[tile / LANES] = row < TACET_ROUTE_FROM_BELOW   ? row_mean(layer->at[row])
-                                  : row < TACET_ROUTE_FROM_ABOVE ? row_below(layer->at[row], tile)
-                                                                 : row_above(layer->at[row], tile);
-        }
-        memcpy(layer->at[row], moved, sizeof moved);
+    UNROLLED for (size_t row = TACET_ROUTE_VALUE; row < TACET_NEURONS; ++row) {
+        rectify(layer->at[row], layer->at[row]);
     }
 }
 
@@ -71,7 +76,7 @@ static inline void read_gains(const TacetPass* pass, TacetNetworkMemory* memory,
     const TacetActivity* outputs = &pass->outputs;
     const Vec all_odds = row_mean(outputs->at[TACET_OUT_ALL_ODDS]);
     TacetGains rows;
-    for (size_t place = 0; place < TACET_TILE_BANDS; ++place) {
+    UNROLLED for (size_t place = 0; place < TACET_TILE_BANDS; ++place) {
         for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
             Vec odds = vec_load(&memory->odds[place][tile]);
             odds += pace(squashed(vec_load(&outputs->at[TACET_OUT_PACE + place][tile]))) *

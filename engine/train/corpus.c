@@ -27,7 +27,7 @@ TacetStatus tacet_corpus_add(TacetCorpus* self, TacetSoundKind kind, const float
     for (size_t i = 0; i < count; ++i) {
         peak = fabsf(samples[i]) > peak ? fabsf(samples[i]) : peak;
     }
-    if (peak < 1e-20F) {
+    if (count == 0 || peak < 1e-20F) {
         return TACET_TOO_LITTLE_AUDIO;
     }
     TacetShelf* shelf = &self->shelves[kind];
@@ -50,10 +50,9 @@ TacetStatus tacet_corpus_add(TacetCorpus* self, TacetSoundKind kind, const float
         pow((double)count, 0.6) + (shelf->count ? grown[shelf->count - 1].odds_up_to_here : 0);
     grown[shelf->count++] = (TacetRecording){copy, count, odds};
 
-    const uint64_t shape[] = {kind, count};
-    self->fingerprint = tacet_hash(self->fingerprint, shape, sizeof shape);
+    self->fingerprint = tacet_hash_number(tacet_hash_number(self->fingerprint, kind, 8), count, 8);
     for (size_t i = 0; i < count; i += FINGERPRINT_STRIDE) {
-        self->fingerprint = tacet_hash(self->fingerprint, &copy[i], sizeof *copy);
+        self->fingerprint = tacet_hash_number(self->fingerprint, (uint16_t)copy[i], 2);
     }
     return TACET_OK;
 }

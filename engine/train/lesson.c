@@ -238,7 +238,7 @@ double tacet_lesson_error_db(TacetLesson* self, const TacetPupil* pupil, unsigne
     double error = 1e-9;
     double clean = 1e-9;
     for (size_t i = 0; i < TACET_EXAMPLE_SAMPLES - HOP; ++i) {
-        const double miss = self->output[TACET_EXAMPLE_LEAD + i] - example->clean[i];
+        const double miss = (double)(self->output[TACET_EXAMPLE_LEAD + i] - example->clean[i]);
         error += miss * miss;
         clean += (double)(example->clean[i] * example->clean[i]);
     }

@@ -56,7 +56,10 @@ static void start_weights(TacetTrainer* self, const TacetRecipe* recipe) {
     self->progress.average = self->progress.weights;
     const uint64_t settings[] = {recipe->seed, recipe->steps, recipe->networks,
                                  recipe->steady_only};
-    self->fingerprint = tacet_hash(self->corpus->fingerprint, settings, sizeof settings);
+    self->fingerprint = self->corpus->fingerprint;
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; ++i) {
+        self->fingerprint = tacet_hash_number(self->fingerprint, settings[i], 8);
+    }
     self->fingerprint =
         tacet_hash(self->fingerprint, &self->progress.weights, sizeof self->progress.weights);
 }

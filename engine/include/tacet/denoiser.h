@@ -85,8 +85,8 @@ TACET_API void tacet_denoiser_spectrum(const TacetDenoiser* self, TacetSpectrum*
 /// [audio] Forgets all audio heard so far. Controls, the budget and profiles stay.
 TACET_API void tacet_denoiser_reset(TacetDenoiser* self) TACET_REALTIME;
 
-/// [audio] Drops the audio in flight but keeps what is known about the noise. Run a stretch of a
-/// recording, call this, and the recording is cleaned from its first sample.
+/// [audio] Drops the audio in flight but keeps what is known about the noise, as after a break in
+/// the stream.
 TACET_API void tacet_denoiser_rewind(TacetDenoiser* self) TACET_REALTIME;
 
 /// [audio] Runs about this share of the model's connections, from 0 to 1, whatever the SNR and

@@ -1,0 +1,99 @@
+#include "base/bytes.h"
+#include "base/random.h"
+#include "net/model.h"
+#include "rig.h"
+
+enum { VERSION_AT = 8, NETWORKS_AT = 10, WEIGHTS_AT = 12, HASH_BYTES = 8 };
+
+static uint8_t bytes[TACET_MODEL_MAX_BYTES];
+
+static size_t write_builtin(int kind) {
+    TacetModel* model = NULL;
+    assert_int_equal(tacet_model_builtin((TacetModelKind)kind, &model), TACET_OK);
+    const size_t size = tacet_model_write(model, bytes);
+    tacet_model_free(model);
+    return size;
+}
+
+static TacetStatus parse(size_t size) {
+    TacetModel* model = NULL;
+    const TacetStatus status = tacet_model_parse(bytes, size, &model);
+    assert_int_equal(model != NULL, status == TACET_OK);
+    tacet_model_free(model);
+    return status;
+}
+
+/// Changes one field and mends the hash, as a faulty or later writer might.
+static void rewrite(size_t size, size_t offset, uint16_t value) {
+    uint8_t* at = bytes + offset;
+    tacet_put(&at, value, 2);
+    at = bytes + size - HASH_BYTES;
+    tacet_put(&at, tacet_hash(TACET_HASH_START, bytes, size - HASH_BYTES), HASH_BYTES);
+}
+
+TEST(a_model_comes_back_whole) {
+    for (int kind = 0; kind < TACET_MODEL_COUNT; ++kind) {
+        TacetModel* first = NULL;
+        TacetModel* second = NULL;
+        assert_int_equal(tacet_model_builtin((TacetModelKind)kind, &first), TACET_OK);
+        assert_int_equal(tacet_model_parse(bytes, tacet_model_write(first, bytes), &second),
+                         TACET_OK);
+        assert_memory_equal(first, second, sizeof *first);
+        assert_int_equal(tacet_model_connections(first) > 10800, kind == TACET_MODEL_DEEP);
+        tacet_model_free(first);
+        tacet_model_free(second);
+    }
+}
+
+TEST(version_1_is_little_endian_with_a_known_hash) {
+    TacetModel* model = calloc(1, sizeof *model);
+    model->stages = 1;
+    model->layers[0][0].weights[0][1] = -2;
+    assert_int_equal(tacet_model_write(model, bytes), 27668);
+    assert_memory_equal(bytes, "TACETNET\1\0\1\0\0\0\xFE\xFF", 16);
+    assert_int_equal(tacet_hash(TACET_HASH_START, "foobar", 6), 0x85944171F73967E8U);
+    free(model);
+}
+
+TEST(any_flipped_bit_or_cut_is_refused) {
+    const size_t size = write_builtin(TACET_MODEL_VOICE);
+    TacetRandom random = {1};
+    for (size_t trial = 0; trial < 300; ++trial) {
+        const size_t at = trial < 40 ? trial : tacet_random_below(&random, size);
+        const uint8_t bit = (uint8_t)(1U << tacet_random_below(&random, 8));
+        const TacetStatus expected = at < VERSION_AT ? TACET_NOT_A_MODEL : TACET_DAMAGED;
+        assert_int_equal(parse(at), expected);
+        bytes[at] ^= bit;
+        assert_int_equal(parse(size), expected);
+        bytes[at] ^= bit;
+    }
+    assert_int_equal(parse(size + 1), TACET_DAMAGED);
+    assert_int_equal(parse(size), TACET_OK);
+}
+
+TEST(a_true_hash_does_not_excuse_a_wrong_field) {
+    const struct {
+        size_t offset;
+        uint16_t value;
+        TacetStatus status;
+    } cases[] = {
+        {VERSION_AT, 2, TACET_NEWER_FORMAT}, {VERSION_AT, 0, TACET_DAMAGED},
+        {NETWORKS_AT, 0, TACET_DAMAGED},     {NETWORKS_AT, 2, TACET_DAMAGED},
+        {WEIGHTS_AT, 512, TACET_DAMAGED},    {WEIGHTS_AT, 511, TACET_OK},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+        const size_t size = write_builtin(TACET_MODEL_VOICE);
+        rewrite(size, cases[i].offset, cases[i].value);
+        assert_int_equal(parse(size), cases[i].status);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_model_comes_back_whole),
+        cmocka_unit_test(version_1_is_little_endian_with_a_known_hash),
+        cmocka_unit_test(any_flipped_bit_or_cut_is_refused),
+        cmocka_unit_test(a_true_hash_does_not_excuse_a_wrong_field),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,168 @@
+// The ranking, the controller, and the SNR estimate that drives it.
+#include "prune/controller.h"
+#include "rig.h"
+
+static TacetModel* builtin(int kind) {
+    TacetModel* model = NULL;
+    assert_int_equal(tacet_model_builtin((TacetModelKind)kind, &model), TACET_OK);
+    return model;
+}
+
+static double bundle_energy(const TacetStoredLayer* layer, size_t group, size_t input) {
+    double sum = 0;
+    for (size_t member = 0; member < TACET_GROUP_SIZE; ++member) {
+        sum += pow(layer->weights[group * TACET_GROUP_SIZE + member][input], 2);
+    }
+    return sum;
+}
+
+TEST(the_smallest_connections_go_first) {
+    TacetModel* model = builtin(TACET_MODEL_VOICE);
+    for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
+        const TacetRanking* ranking = &model->rankings[0][layer];
+        for (size_t level = 1; level <= TACET_FULL_LEVEL; ++level) {
+            double least_kept = HUGE_VAL;
+            double most_pruned = 0;
+            size_t bundles = 0;
+            for (size_t group = 0; group < TACET_GROUPS; ++group) {
+                const size_t kept = ranking->kept[level].bundles[group];
+                bundles += kept;
+                for (size_t rank = 0; rank < TACET_NEURONS; ++rank) {
+                    const double energy = bundle_energy(&model->layers[0][layer], group,
+                                                        ranking->inputs[group][rank]);
+                    least_kept = rank < kept ? fmin(least_kept, energy) : least_kept;
+                    most_pruned = rank < kept ? most_pruned : fmax(most_pruned, energy);
+                }
+            }
+            assert_at_most(most_pruned, least_kept);
+            assert_int_equal(bundles, level * TACET_GROUPS * TACET_NEURONS / TACET_FULL_LEVEL);
+        }
+    }
+    tacet_model_free(model);
+}
+
+TEST(more_economy_never_takes_more_connections) {
+    for (int kind = 0; kind < TACET_MODEL_COUNT; ++kind) {
+        TacetModel* model = builtin(kind);
+        const unsigned full = tacet_model_full_budget(model);
+        for (int snr_db = -20; snr_db <= 60; snr_db += 3) {
+            unsigned last = tacet_budget_needed(model, (float)snr_db, 0);
+            assert_int_equal(last, full);
+            for (int economy = 1; economy <= 100; ++economy) {
+                const unsigned budget = tacet_budget_needed(model, (float)snr_db, (float)economy);
+                assert_between(budget, full / 4.0, last);
+                last = budget;
+            }
+            assert_int_equal(last, full / 4);
+        }
+        tacet_model_free(model);
+    }
+}
+
+/// A table in which each dB of SNR, and each step of budget, is worth 1 dB of error.
+static TacetModel* model_with_even_table(void) {
+    TacetModel* model = builtin(TACET_MODEL_VOICE);
+    for (int row = 0; row < TACET_TABLE_ROWS; ++row) {
+        for (int budget = 1; budget <= TACET_FULL_LEVEL; ++budget) {
+            model->errors[row][budget - 1] = (int16_t)(-100 * (TACET_TABLE_STEP_DB * row + budget));
+        }
+    }
+    return model;
+}
+
+TEST(economy_75_holds_the_error_at_its_value_for_0_db) {
+    TacetModel* model = model_with_even_table();
+    for (unsigned snr_db = 1; snr_db < 12; ++snr_db) {
+        assert_int_equal(tacet_budget_needed(model, (float)snr_db + 0.5F, 75),
+                         TACET_FULL_LEVEL - snr_db);
+    }
+    tacet_model_free(model);
+}
+
+TEST(the_controller_prunes_slowly_holds_still_and_regrows_at_once) {
+    TacetModel* model = model_with_even_table();
+    TacetController controller = {0};
+    unsigned last = TACET_FULL_LEVEL;
+    size_t last_change = 0;
+    for (size_t hop = 0; hop < 2000; ++hop) {
+        const unsigned budget =
+            tacet_controller_update(&controller, model, 8 + 0.8F * sinf((float)hop / 30), 75);
+        if (budget != last) {
+            assert_int_equal(budget, last - 1);
+            assert_at_least(hop - last_change, 20);
+            last_change = hop;
+        }
+        last = budget;
+    }
+    assert_between(last, 8, 10);
+    assert_int_equal(tacet_controller_update(&controller, model, -7, 75), TACET_FULL_LEVEL);
+    tacet_model_free(model);
+}
+
+TEST(a_budget_overrides_economy_and_can_be_handed_back) {
+    float* in = noisy_speech(SECONDS(1), 0);
+    TacetDenoiser* denoiser = denoiser_with(TACET_ECONOMY, 0);
+    const float shares[][2] = {{0.5F, 50}, {0, 6.25F}, {7, 100}, {0.25F, 25}, {-1, 100}};
+    for (size_t i = 0; i < COUNT_OF(shares); ++i) {
+        tacet_denoiser_set_budget(denoiser, shares[i][0]);
+        feed(denoiser, in, SECONDS(0.1));
+        assert_float_equal(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), shares[i][1],
+                           0.01F);
+    }
+    tacet_denoiser_free(denoiser);
+    free(in);
+}
+
+// The mixtures' SNR counts the pauses between phrases, and the meter does not, so it reads higher.
+TEST(the_snr_meter_is_near_the_truth_and_holds_through_pauses) {
+    float* speech = signal_real_speech(SECONDS(8));
+    float* silence = signal_new(SECONDS(3));
+    for (int snr_db = 0; snr_db <= 30; snr_db += 10) {
+        float* in = signal_with_noise(speech, SECONDS(8), snr_db, 1);
+        float* pause = signal_noise(SECONDS(5), signal_level_db(speech, SECONDS(8)) - snr_db, 2);
+        TacetDenoiser* denoiser = denoiser_at(RATE, 1);
+        feed(denoiser, in, SECONDS(8));
+        assert_between(tacet_denoiser_meter(denoiser, TACET_METER_SNR), snr_db - 2, snr_db + 4);
+        feed(denoiser, pause, SECONDS(5));
+        const float paused = tacet_denoiser_meter(denoiser, TACET_METER_SNR);
+        assert_between(paused, snr_db - 2, snr_db + 4);
+        feed(denoiser, silence, SECONDS(3));
+        assert_float_equal(tacet_denoiser_meter(denoiser, TACET_METER_SNR), paused, 0);
+        tacet_denoiser_free(denoiser);
+        free(in);
+        free(pause);
+    }
+    free(speech);
+    free(silence);
+}
+
+TEST(connections_regrow_within_200_ms_of_a_rise_in_noise) {
+    float* calm = noisy_speech(SECONDS(8), 14);
+    float* loud = noisy_speech(SECONDS(8), -1);
+    TacetModel* model = model_with_even_table();
+    TacetDenoiser* denoiser = NULL;
+    assert_int_equal(tacet_denoiser_new(&(TacetSetup){RATE, 1, model}, &denoiser), TACET_OK);
+    tacet_denoiser_set(denoiser, TACET_ECONOMY, 75);
+    feed(denoiser, calm, SECONDS(7));
+    const float pruned = tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS);
+    assert_at_most(pruned, 32);
+    feed(denoiser, loud + SECONDS(7), SECONDS(0.2));
+    assert_at_least(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), 70);
+    tacet_denoiser_free(denoiser);
+    tacet_model_free(model);
+    free(calm);
+    free(loud);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_smallest_connections_go_first),
+        cmocka_unit_test(more_economy_never_takes_more_connections),
+        cmocka_unit_test(economy_75_holds_the_error_at_its_value_for_0_db),
+        cmocka_unit_test(the_controller_prunes_slowly_holds_still_and_regrows_at_once),
+        cmocka_unit_test(a_budget_overrides_economy_and_can_be_handed_back),
+        cmocka_unit_test(the_snr_meter_is_near_the_truth_and_holds_through_pauses),
+        cmocka_unit_test(connections_regrow_within_200_ms_of_a_rise_in_noise),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
