@@ -80,7 +80,7 @@ static void play_quiet(const Player* self, size_t steps) {
 // Whatever a denoiser hears first, it takes for noise. So for speech it is given a pause. Music has
 // none, and there the noise shows only between the partials of many notes.
 void prime(Bank* bank, const double* opening, size_t count, bool is_speech) {
-    g_autofree double* scratch = g_new(double, bank->step * bank->channels);
+    double* scratch = g_new(double, bank->step * bank->channels);
     const Player player = {.bank = bank, .opening = opening, .scratch = scratch};
     const size_t steps = MIN(count / bank->step, PRIMING_STEPS);
     const bool seeks_a_pause = is_speech && steps >= STRETCH_STEPS;
@@ -89,4 +89,5 @@ void prime(Bank* bank, const double* opening, size_t count, bool is_speech) {
     }
     const size_t from_the_start[BANK_MAX_CHANNELS] = {0};
     play(&player, from_the_start, seeks_a_pause ? STRETCH_STEPS * bank->step : count, true);
+g_free(scratch);
 }

@@ -9,8 +9,10 @@ import subprocess
 import tempfile
 import unittest
 import wave
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 TACET = os.path.abspath(os.environ["TACET"])
 SPEECH = "/usr/share/sounds/alsa/Front_Center.wav"
@@ -18,7 +20,7 @@ RATE = 48000
 PCM, FLOAT, EXTENSIBLE = 1, 3, 0xFFFE
 GUID_TAIL = bytes.fromhex("00001000800000aa00389b71")
 
-Chunks = list[tuple[bytes, bytes]]
+Chunks = Sequence[tuple[bytes, bytes]]
 
 
 def noise(count: int, level: float = 0.02, seed: int = 1) -> list[float]:
@@ -136,7 +138,7 @@ def tree(folder: str = ".") -> list[str]:
     return sorted(str(p.relative_to(folder)) for p in Path(folder).rglob("*") if p.is_file())
 
 
-def report(name: str = "report.jsonl") -> dict[str, dict]:
+def report(name: str = "report.jsonl") -> dict[str, Any]:
     lines = (json.loads(line) for line in Path(name).read_text("utf-8").splitlines())
     return {line["input"]["path"]: line for line in lines}
 
@@ -154,24 +156,24 @@ class FileTest(unittest.TestCase):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(folder.name)
 
-    def tacet(self, *words, status=0, says=None, stdin=b"", **options) -> bytes:
+    def tacet(self, *words: str, status: int = 0, says: str = "", stdin: Any = b"", **options: Any) -> bytes:
         """Runs `tacet file`, and returns its standard output. Leaves its messages in `said`."""
         options.setdefault("stdout", subprocess.PIPE)
         options["input" if isinstance(stdin, bytes) else "stdin"] = stdin
         result = subprocess.run([TACET, "file", *words], stderr=subprocess.PIPE, **options)
         self.said = result.stderr.decode(errors="replace")
         self.assertEqual(result.returncode, status, self.said)
-        if says is not None:
+        if says:
             self.assertRegex(self.said, says)
-        return result.stdout
+        return result.stdout or b""
 
-    def clean(self, data: bytes, *words: str, **expected) -> bytes:
+    def clean(self, data: bytes, *words: str, **expected: Any) -> bytes:
         """Cleans a WAV file into another."""
         write("in.wav", data)
         self.tacet("--force", "in.wav", "out.wav", *words, **expected)
         return read("out.wav")
 
-    def copy(self, source: str, target: str, *words: str, **expected) -> bytes:
+    def copy(self, source: str, target: str, *words: str, **expected: Any) -> bytes:
         """Runs a file through with no reduction."""
         self.tacet("--force", "--reduction", "0", source, target, *words, **expected)
         return read(target)
