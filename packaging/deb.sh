@@ -24,7 +24,7 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-Local build} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$stage" | cut -f1)
 Depends: ${libraries#*=}, libportaudio2
-Recommends: alsa-utils, gnuplot-nox | gnuplot, libasound2-plugins, pulseaudio-utils
+Recommends: alsa-utils, fonts-inter, gnuplot-nox | gnuplot, libasound2-plugins, pulseaudio-utils
 Section: sound
 Priority: optional
 Description: real-time noise reducer for speech and music

@@ -11,3 +11,7 @@ folders += get_option('benchmarks').enabled() ? ['bench'] : []
 foreach folder : folders
   subdir(folder)
 endforeach
+
+# install/check.sh builds and runs this against the installed library.
+executable('example', '../docs/example.c', link_with: tacet_library,
+  include_directories: engine_public)
