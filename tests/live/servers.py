@@ -108,7 +108,8 @@ class Jack:
         self.rig.output(
             "jack_rec", "-f", path, "-d", str(seconds), "-b", "32", "-B", "1000000", *ports
         )
-        return list(soundfile.read(path, always_2d=True)[0].T)
+        # Its ports may be connected in different cycles.
+        return list(soundfile.read(path, start=4096, always_2d=True)[0].T)
 
 
 class Pulse:
