@@ -89,5 +89,5 @@ void prime(Bank* bank, const double* opening, size_t count, bool is_speech) {
     }
     const size_t from_the_start[BANK_MAX_CHANNELS] = {0};
     play(&player, from_the_start, seeks_a_pause ? STRETCH_STEPS * bank->step : count, true);
-g_free(scratch);
+    g_free(scratch);
 }

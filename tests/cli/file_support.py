@@ -156,7 +156,9 @@ class FileTest(unittest.TestCase):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(folder.name)
 
-    def tacet(self, *words: str, status: int = 0, says: str = "", stdin: Any = b"", **options: Any) -> bytes:
+    def tacet(
+        self, *words: str, status: int = 0, says: str = "", stdin: Any = b"", **options: Any
+    ) -> bytes:
         """Runs `tacet file`, and returns its standard output. Leaves its messages in `said`."""
         options.setdefault("stdout", subprocess.PIPE)
         options["input" if isinstance(stdin, bytes) else "stdin"] = stdin
