@@ -8,6 +8,7 @@ cc = meson.get_compiler('c')
 common_args = ['-D_GNU_SOURCE'] + cc.get_supported_arguments(
   '-Wconversion', '-Wdouble-promotion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
   '-Wformat=2', '-Wundef', '-Wvla', '-Wno-missing-field-initializers',
+  '-Wno-enum-float-conversion', # A rule of C++; here enums name plain numbers.
   '-Wno-gnu') # PipeWire's macros use GNU extensions.
 add_project_arguments(common_args, language: 'c')
 add_project_arguments(common_args, language: 'c', native: true)

@@ -47,13 +47,21 @@ static void add_text(GString* script, const char* before, const char* text, cons
     g_string_append_printf(script, "%s %s%s", before, quoted, after);
 }
 
+static const char* key_place(const Panel* panel) {
+    if (panel->key_below) {
+        return "below maxrows 2 reverse Left";
+    }
+    return panel->key_on_left ? "inside vertical maxrows auto top left reverse Left"
+                              : "inside vertical maxrows auto top right noreverse Right";
+}
+
 static void add_panel(GString* script, const Panel* panel) {
     add_text(script, "set title", panel->title, "\n");
     add_text(script, "set xlabel", panel->x_label, "\n");
     add_text(script, "set ylabel", panel->y_label, "\n");
-    g_string_append_printf(script, "%s logscale x\n%s logscale y\nset key top %s\nplot",
+    g_string_append_printf(script, "%s logscale x\n%s logscale y\nset key %s\nplot",
                            panel->log_x ? "set" : "unset", panel->log_y ? "set" : "unset",
-                           panel->key_on_left ? "left reverse Left" : "right noreverse Right");
+                           key_place(panel));
     for (unsigned index = 0; index < panel->curves->len; ++index) {
         const Curve* curve = panel->curves->pdata[index];
         add_text(script, " '-' with linespoints linewidth 2 pointtype 7 pointsize 0.5 title",

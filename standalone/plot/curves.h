@@ -12,6 +12,7 @@ typedef struct {
     bool log_x;
     bool log_y;
     bool key_on_left;
+    bool key_below; ///< For curves that may run anywhere.
     GPtrArray* curves;
 } Panel;
 

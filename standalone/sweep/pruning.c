@@ -52,11 +52,11 @@ int command_sweep_pruning(int argc, const char** argv) {
         "  tacet sweep pruning --speech talks/ --noise fan.wav --plot pruning.png > pruning.csv\n"};
     Sweep sweep = sweep_start(&usage, argc, argv);
     Panel panels[PANELS] = {
-        {"Error", "Connections in use (%)", "MSE over the clean power (dB)"},
+        {"Error", "Connections in use (%)", "MSE over the clean power (dB)", .key_below = true},
         {"Cost of the whole engine", "Connections in use (%)", "CPU (ms a second)",
-         .key_on_left = true},
+         .key_below = true},
         {"Saving with the error held at its 0 dB value", "Input SNR (dB)",
-         "Connections switched off (%)", .key_on_left = true},
+         "Connections switched off (%)", .key_below = true},
     };
     Trial trials[SNRS][STEPS];
     puts("snr_db,connections_percent,mse_db,si_sdr_db,cpu_ms_per_s");

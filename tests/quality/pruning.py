@@ -109,13 +109,13 @@ def economy(context: Context) -> None:
 
 
 def regrowth(context: Context) -> None:
-    """how soon the connections reach their new level when noise rises from 25 to 10 dB SNR"""
+    """how soon the connections reach their new level when noise rises by 15 dB"""
     rise = 20 * STEPS_A_SECOND
     delays = []
     for turn, (name, recording) in enumerate(context.steady_noises().items()):
-        for first in context.some(range(9 * turn, 9 * turn + 9, 3)):
-            clean = long_speech(context.folder("speech"), 30, first)
-            loud = noise_under(clean, recording, 10)
+        for first, snr_db in context.some(enumerate((0, 10, 20), 3 * turn)):
+            clean = long_speech(context.folder("speech"), 30, 3 * first)
+            loud = noise_under(clean, recording, snr_db)
             stepped = loud * np.where(np.arange(len(clean)) < 20 * RATE, 10 ** (-15 / 20), 1)
             used, usual = (
                 context.engine.start().run(clean + noise, "connections").meters["connections"]
@@ -125,10 +125,13 @@ def regrowth(context: Context) -> None:
             delay = 1000 * (np.argmax(np.append(used[rise:] >= needed, True)) + 1) / STEPS_A_SECOND
             if used[rise - 1] < needed:
                 delays.append(delay)
-                print(f"  {name:16} {used[rise - 1]:3.0f}% to {needed:3.0f}% in {delay:4.0f} ms")
-    context.report(
-        f"slowest of {len(delays)} that had to regrow (ms)", max(delays, default=np.nan), high=200
-    )
+                print(
+                    f"  {name:16} to {snr_db:2} dB SNR: {used[rise - 1]:3.0f}% to {needed:3.0f}% in {delay:4.0f} ms"
+                )
+    if delays:
+        context.report(f"slowest of {len(delays)} that had to regrow (ms)", max(delays), high=200)
+    else:
+        print("  nothing to measure: the louder noise never called for more connections")
 
 
 def paper_rule(context: Context) -> None:
