@@ -7,7 +7,6 @@ static const float inaudible_economy = 25;  ///< A hair more error than the whol
 static const float worst_case_economy = 75; ///< The error that the whole network makes at 0 dB SNR.
 static const float most_economy = 100;      ///< Whatever a quarter of the connections make.
 
-static const float inaudible_db = 0.08F;
 /// Pruning waits for this much more SNR than it needs, so a wavering estimate causes no flutter.
 static const float hysteresis_db = 2;
 enum { PRUNE_HOPS = TACET_HOPS_A_SECOND / 5, SETTLE_HOPS = TACET_HOPS_A_SECOND / 2 };
@@ -37,7 +36,13 @@ static float between(float economy, float from, float to, float first_db, float 
            (last_db > first_db ? last_db - first_db : 0) * (economy - from) / (to - from);
 }
 
-static float allowed_db(const TacetModel* model, ErrorRow row, float economy) {
+/// The fainter the error is, the more of it goes unnoticed.
+static float inaudible_rise_db(float snr_db) {
+    return snr_db < 0 ? 0.085F : snr_db > 15 ? 0.145F : 0.085F + 0.004F * snr_db;
+}
+
+static float allowed_db(const TacetModel* model, ErrorRow row, float snr_db, float economy) {
+    const float inaudible_db = inaudible_rise_db(snr_db);
     const unsigned full = tacet_model_full_budget(model);
     const float best = error_db(row, full);
     if (economy <= inaudible_economy) {
@@ -57,7 +62,7 @@ unsigned tacet_budget_needed(const TacetModel* model, float snr_db, float econom
         return economy <= 0 ? full : full / 4;
     }
     const ErrorRow row = errors_at(model, snr_db);
-    const float allowed = allowed_db(model, row, economy);
+    const float allowed = allowed_db(model, row, snr_db, economy);
     unsigned budget = full / 4;
     while (budget < full && error_db(row, budget) > allowed) {
         ++budget;
@@ -67,11 +72,7 @@ unsigned tacet_budget_needed(const TacetModel* model, float snr_db, float econom
 
 unsigned tacet_controller_update(TacetController* self, const TacetModel* model, float snr_db,
                                  float economy) {
-    const unsigned full = tacet_model_full_budget(model);
     const unsigned needed = tacet_budget_needed(model, snr_db, economy);
-    if (self->budget == 0) {
-        *self = (TacetController){economy >= most_economy ? needed : full};
-    }
     if (needed >= self->budget) {
         *self = (TacetController){needed};
     } else if (++self->calm_hops >= SETTLE_HOPS) {

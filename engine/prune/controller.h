@@ -5,7 +5,7 @@
 
 #include "net/model.h"
 
-/// Zeroed, it starts from the whole network.
+/// Zeroed, it starts from what the first hop needs.
 typedef struct {
     unsigned budget;
     unsigned calm_hops; ///< For how long fewer connections would have done.

@@ -82,7 +82,7 @@ TEST(economy_75_holds_the_error_at_its_value_for_0_db) {
 TEST(the_controller_prunes_slowly_holds_still_and_regrows_at_once) {
     TacetModel* model = model_with_even_table();
     TacetController controller = {0};
-    unsigned last = TACET_FULL_LEVEL;
+    unsigned last = tacet_controller_update(&controller, model, 0, 75);
     size_t last_change = 0;
     for (size_t hop = 0; hop < 2000; ++hop) {
         const unsigned budget =
