@@ -125,9 +125,8 @@ def regrowth(context: Context) -> None:
             delay = 1000 * (np.argmax(np.append(used[rise:] >= needed, True)) + 1) / STEPS_A_SECOND
             if used[rise - 1] < needed:
                 delays.append(delay)
-                print(
-                    f"  {name:16} to {snr_db:2} dB SNR: {used[rise - 1]:3.0f}% to {needed:3.0f}% in {delay:4.0f} ms"
-                )
+                change = f"{used[rise - 1]:3.0f}% to {needed:3.0f}%"
+                print(f"  {name:16} to {snr_db:2} dB SNR: {change} in {delay:4.0f} ms")
     if delays:
         context.report(f"slowest of {len(delays)} that had to regrow (ms)", max(delays), high=200)
     else:
