@@ -21,6 +21,7 @@ typedef struct {
     Processor* processor;
     PaStream* stream;
     unsigned outputs;
+    double output_seconds; ///< The length of the playback buffer.
 
     // The callback's, while the stream runs.
     uint64_t frames;
@@ -40,7 +41,7 @@ static void note_timing(Stream* self, const PaStreamCallbackTimeInfo* time,
     const double now = clock_seconds();
     const double carried = (double)self->frames / self->link->route.rate_hz;
     self->started_at = self->frames == 0 ? now : self->started_at;
-    if (carried < settling_seconds) {
+    if (carried < self->output_seconds + settling_seconds) {
         return;
     }
     atomic_store_explicit(&self->late_ms, (float)(1000 * (now - self->started_at - carried)),
@@ -112,8 +113,9 @@ static bool open_stream(Stream* self, bool plays) {
     if (route->host == paALSA && is_direct && backend->raise_alsa_priority) {
         backend->raise_alsa_priority(self->stream, 1);
     }
+    self->output_seconds = backend->stream_info(self->stream)->outputLatency;
     // The input should hold no more than the output does.
-    self->creep = creep_begin(2 * 1000 * backend->stream_info(self->stream)->outputLatency);
+    self->creep = creep_begin(2 * 1000 * self->output_seconds);
     return start(self);
 }
 
