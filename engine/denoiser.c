@@ -110,6 +110,13 @@ static TacetScene scene_of(TacetDenoiser* self, size_t listener) {
     return scene;
 }
 
+/// Training audio holds next to nothing in the highest bands, so they follow the one below them.
+static void extend_gains(TacetBands* gain) {
+    for (size_t band = TACET_AUDIBLE_BANDS; band < TACET_BANDS; ++band) {
+        gain->at[band] = gain->at[TACET_AUDIBLE_BANDS - 1];
+    }
+}
+
 /// Digital silence changes nothing that is known, and untrusted weights change no gain.
 static void decide(TacetDenoiser* self, size_t index, bool weights_ready) {
     TacetListener* listener = &self->listeners[index];
@@ -124,6 +131,7 @@ static void decide(TacetDenoiser* self, size_t index, bool weights_ready) {
                                                     &listener->memory, verdict)) {
             tacet_snr_update(&listener->snr, verdict->voice, verdict->speech_power,
                              verdict->noise_power);
+            extend_gains(&verdict->gains.gain);
             listener->has_verdict = true;
         }
     } else {

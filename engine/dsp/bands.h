@@ -12,6 +12,7 @@ enum {
     TACET_FIRST_PAIR = 64,
     TACET_FIRST_EIGHT = 96,
     TACET_FIRST_SIXTEEN = 112,
+    TACET_AUDIBLE_BANDS = 121, ///< Up to 19 kHz.
     /// The comb filter and phase correction reach this far.
     TACET_VOICED_BANDS = TACET_FIRST_EIGHT,
     TACET_VOICED_BINS = 128,

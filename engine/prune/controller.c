@@ -48,12 +48,15 @@ static float allowed_db(const TacetModel* model, ErrorRow row, float snr_db, flo
     if (economy <= inaudible_economy) {
         return best + inaudible_db * economy / inaudible_economy;
     }
-    const float rule = error_db(errors_at(model, 0), full);
+    // Past the error of the smallest network, more allowance would leave the control doing nothing.
+    const float most = error_db(row, full / 4) + 1e-3F;
+    const float worst_case = error_db(errors_at(model, 0), full);
+    const float rule = worst_case < most ? worst_case : most;
     if (economy <= worst_case_economy) {
         return between(economy, inaudible_economy, worst_case_economy, best + inaudible_db, rule);
     }
     const float from = rule > best + inaudible_db ? rule : best + inaudible_db;
-    return between(economy, worst_case_economy, most_economy, from, error_db(row, full / 4));
+    return between(economy, worst_case_economy, most_economy, from, most);
 }
 
 unsigned tacet_budget_needed(const TacetModel* model, float snr_db, float economy) {

@@ -12,7 +12,7 @@ static void learn(TacetDenoiser* denoiser, const float* in, size_t count) {
 TEST(every_model_cleans_real_speech_and_spares_clean_speech) {
     float* speech = signal_real_speech(COUNT);
     for (int model = 0; model < TACET_MODEL_COUNT; ++model) {
-        const double snrs_db[][2] = {{5, 13}, {60, 25}};
+        const double snrs_db[][2] = {{5, 13}, {60, 22}};
         for (size_t i = 0; i < COUNT_OF(snrs_db); ++i) {
             float* in = signal_with_noise(speech, COUNT, snrs_db[i][0], 1);
             float* out = clean_with(denoiser_with(TACET_MODEL, (float)model), in, COUNT);
@@ -32,6 +32,22 @@ TEST(steady_noise_drops_by_the_reduction) {
         free(out);
     }
     free(in);
+}
+
+TEST(ultrasonic_hiss_drops_under_speech_too) {
+    float* speech = signal_real_speech(COUNT);
+    float* in = signal_with_noise(speech, COUNT, 10, 8);
+    float* both[] = {in, clean_with(denoiser_at(RATE, 1), in, COUNT)};
+    // Each round of differences lifts the very top of the spectrum over the rest.
+    for (size_t round = 0; round < 32; ++round) {
+        for (size_t i = COUNT - 1; i > 0; --i) {
+            both[round % 2][i] = 0.5F * (both[round % 2][i] - both[round % 2][i - 1]);
+        }
+    }
+    assert_at_least(drop_db(both[0], both[1], SECONDS(1), SECONDS(2.5)), 15);
+    free(speech);
+    free(both[0]);
+    free(both[1]);
 }
 
 TEST(output_and_what_listen_plays_add_up_to_the_input) {
@@ -171,6 +187,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_model_cleans_real_speech_and_spares_clean_speech),
         cmocka_unit_test(steady_noise_drops_by_the_reduction),
+        cmocka_unit_test(ultrasonic_hiss_drops_under_speech_too),
         cmocka_unit_test(output_and_what_listen_plays_add_up_to_the_input),
         cmocka_unit_test(the_gate_turns_pauses_down_and_keeps_speech),
         cmocka_unit_test(no_control_clicks),
