@@ -47,21 +47,24 @@ static void add_text(GString* script, const char* before, const char* text, cons
     g_string_append_printf(script, "%s %s%s", before, quoted, after);
 }
 
-static const char* key_place(const Panel* panel) {
+static void add_key(GString* script, const Panel* panel) {
     if (panel->key_below) {
-        return "below maxrows 2 reverse Left";
+        // Left to itself, gnuplot lets a key of two rows run into the axis label.
+        g_string_append(script, "set bmargin 6.5\nset key at graph 0.5,-0.2 center top "
+                                "vertical maxrows 2 reverse Left\n");
+    } else {
+        g_string_append_printf(script, "unset bmargin\nset key inside maxrows auto top %s\n",
+                               panel->key_on_left ? "left reverse Left" : "right noreverse Right");
     }
-    return panel->key_on_left ? "inside vertical maxrows auto top left reverse Left"
-                              : "inside vertical maxrows auto top right noreverse Right";
 }
 
 static void add_panel(GString* script, const Panel* panel) {
     add_text(script, "set title", panel->title, "\n");
     add_text(script, "set xlabel", panel->x_label, "\n");
     add_text(script, "set ylabel", panel->y_label, "\n");
-    g_string_append_printf(script, "%s logscale x\n%s logscale y\nset key %s\nplot",
-                           panel->log_x ? "set" : "unset", panel->log_y ? "set" : "unset",
-                           key_place(panel));
+    add_key(script, panel);
+    g_string_append_printf(script, "%s logscale x\n%s logscale y\nplot",
+                           panel->log_x ? "set" : "unset", panel->log_y ? "set" : "unset");
     for (unsigned index = 0; index < panel->curves->len; ++index) {
         const Curve* curve = panel->curves->pdata[index];
         add_text(script, " '-' with linespoints linewidth 2 pointtype 7 pointsize 0.5 title",

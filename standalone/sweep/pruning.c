@@ -22,9 +22,8 @@ static Trial measure(const Sweep* sweep, const TrialAudio* audio, unsigned step)
     return trial;
 }
 
-/// Returns the step that pruning reaches before the error first passes the limit.
-static unsigned fewest_within(const Trial* curve, double limit_db) {
-    unsigned step = STEPS - 1;
+/// Prunes on from `step`, and returns the last step before the error passes the limit.
+static unsigned prune_from(unsigned step, const Trial* curve, double limit_db) {
     while (step > 0 && comparison_error_db(&curve[step - 1].after) <= limit_db) {
         --step;
     }
@@ -34,9 +33,10 @@ static unsigned fewest_within(const Trial* curve, double limit_db) {
 /// Plots the connections that a better SNR saves while the error stays as it is at the worst SNR.
 static void add_savings(Panel* panel, Trial trials[SNRS][STEPS]) {
     const double whole_db = comparison_error_db(&trials[0][STEPS - 1].after);
-    const Trial* knee = &trials[0][fewest_within(trials[0], whole_db + knee_db)];
+    const unsigned knee_step = prune_from(STEPS - 1, trials[0], whole_db + knee_db);
+    const Trial* knee = &trials[0][knee_step];
     for (unsigned snr = 0; snr < SNRS; ++snr) {
-        const unsigned step = fewest_within(trials[snr], comparison_error_db(&knee->after));
+        const unsigned step = prune_from(knee_step, trials[snr], comparison_error_db(&knee->after));
         const double kept = trials[snr][step].connections;
         panel_add(panel, snrs_db[snr], 100 - kept, "of all");
         panel_add(panel, snrs_db[snr], 100 * (1 - kept / knee->connections), "of the knee's %.0f%%",
