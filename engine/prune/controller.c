@@ -42,7 +42,8 @@ static float inaudible_rise_db(float snr_db) {
 }
 
 static float allowed_db(const TacetModel* model, ErrorRow row, float snr_db, float economy) {
-    const float inaudible_db = inaudible_rise_db(snr_db);
+    // A chain's last connections mend what is heard more than they lower this error.
+    const float inaudible_db = inaudible_rise_db(snr_db) / (float)model->stages;
     const unsigned full = tacet_model_full_budget(model);
     const float best = error_db(row, full);
     if (economy <= inaudible_economy) {
