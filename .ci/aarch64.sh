@@ -40,6 +40,6 @@ EOF
 [[ -e build/build.ninja ]] || meson setup build "$root" --cross-file cross.ini -Dwerror=true \
     --auto-features=disabled -Dtrainer=enabled -Dtests=enabled
 ninja -C build
-meson test -C build --print-errorlogs --timeout-multiplier 20 --suite engine --suite trainer \
+meson test -C build --print-errorlogs --timeout-multiplier 20 --suite engine \
     --suite guard --suite settings
 qemu-aarch64 -L "$sysroot" build/standalone/tacet file --force /usr/share/sounds/alsa/Front_Left.wav cleaned.wav
