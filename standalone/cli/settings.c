@@ -79,18 +79,26 @@ static void load_profiles(Settings* self) {
     }
 }
 
+TacetModel* settings_read_model(const char* path) {
+    const Contents file = read_file(path);
+    TacetModel* model = NULL;
+    const TacetStatus status = tacet_model_parse(file.bytes, file.size, &model);
+    if (status != TACET_OK) {
+        exit(fail("%s: %s", path, tacet_status_text(status)));
+    }
+    return model;
+}
+
 static void load_model(Settings* self) {
     static TacetModel* model; // Lasts until the process ends.
     TacetStatus status = TACET_OK;
     if (self->weights_path) {
-        const Contents file = read_file(self->weights_path);
-        status = tacet_model_parse(file.bytes, file.size, &model);
+        model = settings_read_model(self->weights_path);
     } else {
         status = tacet_model_builtin((TacetModelKind)self->controls.values[TACET_MODEL], &model);
     }
     if (status != TACET_OK) {
-        exit(fail("%s: %s", self->weights_path ? self->weights_path : "the built-in model",
-                  tacet_status_text(status)));
+        exit(fail("the built-in model: %s", tacet_status_text(status)));
     }
     self->model = model;
 }

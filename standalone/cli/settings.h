@@ -23,6 +23,9 @@ typedef struct {
 /// a message if one is bad. There is nothing to free.
 Words settings_parse(const Usage* usage, int argc, const char** argv, Settings* settings);
 
+/// Reads a model file, for the caller to free. Exits with a message if it is bad.
+TacetModel* settings_read_model(const char* path);
+
 /// Returns an offline setup on the settings' model. For live audio, clear `offline`; to let the
 /// `model` control switch while it runs, clear `model` too unless there is a `weights_path`.
 TacetSetup settings_setup(const Settings* self, double rate_hz, unsigned channels);

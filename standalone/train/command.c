@@ -1,6 +1,7 @@
 #include "audio/error.h"
 #include "audio/sink.h"
 #include "cli/messages.h"
+#include "cli/settings.h"
 #include "commands.h"
 #include "train/library.h"
 #include "train/run.h"
@@ -59,16 +60,6 @@ static void parse(Request* request, int argc, const char** argv) {
     options_parse(&usage, NULL, argc, argv);
 }
 
-static bool load_start(const char* path, TacetModel** model, GError** error) {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-    if (!file) {
-        return false;
-    }
-    const TacetStatus status =
-        tacet_model_parse(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), model);
-    return status == TACET_OK || audio_fail(error, path, "%s", tacet_status_text(status));
-}
-
 static bool train(const Request* request, const char* checkpoint, GError** error) {
     const bool has_checkpoint = g_file_test(checkpoint, G_FILE_TEST_EXISTS);
     if (has_checkpoint && !request->resume && !request->force) {
@@ -116,10 +107,7 @@ int command_train(int argc, const char** argv) {
         return refuse_usage("train needs --speech DIR, --noise DIR and -o MODEL");
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(TacetModel) start = NULL;
-    if (request.start && !load_start(request.start, &start, &error)) {
-        return fail("%s", error->message);
-    }
+    g_autoptr(TacetModel) start = request.start ? settings_read_model(request.start) : NULL;
     request.recipe.start = start;
     const unsigned networks_given = start ? tacet_model_networks(start) : 1;
     request.recipe.networks = request.networks ? (unsigned)request.networks : networks_given;
