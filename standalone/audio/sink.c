@@ -169,10 +169,6 @@ int sink_descriptor(Sink* self) {
     return self->is_stream ? -1 : self->descriptor;
 }
 
-int64_t sink_position(const Sink* self) {
-    return self->position;
-}
-
 int64_t sink_size(const Sink* self) {
     return self->size;
 }

@@ -26,7 +26,6 @@ bool sink_is_seekable(const Sink* self);
 void sink_write(Sink* self, const void* bytes, size_t size);
 void sink_seek(Sink* self, int64_t position);
 void sink_truncate(Sink* self, int64_t size);
-int64_t sink_position(const Sink* self);
 int64_t sink_size(const Sink* self);
 
 /// Tells whether every write so far has succeeded.
