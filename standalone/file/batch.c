@@ -46,9 +46,7 @@ static void print_plan(const Task* task) {
     fflush(stdout);
 }
 
-static gboolean announce(void* data) {
-    Batch* self = ((Delivery*)data)->batch;
-    Task* task = ((Delivery*)data)->task;
+static void announce(Batch* self, const Task* task) {
     progress_hide(&self->progress);
     const bool is_reported = g_strcmp0(self->request->report, "-") == 0;
     if (self->request->dry_run && task->outcome != OUTCOME_FAILED && !is_reported) {
@@ -65,7 +63,15 @@ static gboolean announce(void* data) {
     }
     self->work_avoided += (1.0 - (double)task->progress) * task->work;
     self->counts[task->outcome]++;
-    self->finished++;
+}
+
+static gboolean receive(void* data) {
+    const Delivery* delivery = data;
+    delivery->task->is_committing = false;
+    delivery->batch->finished++;
+    if (delivery->task->outcome != OUTCOME_FAILED || !interrupt_is_held()) {
+        announce(delivery->batch, delivery->task);
+    }
     return G_SOURCE_REMOVE;
 }
 
@@ -73,7 +79,7 @@ static void work(void* task, void* batch) {
     Batch* self = batch;
     job_run(self->request, self->journal, task);
     const Delivery delivery = {self, task};
-    g_idle_add_full(G_PRIORITY_DEFAULT, announce, g_memdup2(&delivery, sizeof delivery), g_free);
+    g_idle_add_full(G_PRIORITY_DEFAULT, receive, g_memdup2(&delivery, sizeof delivery), g_free);
 }
 
 static gboolean tick(void* batch) {
@@ -96,6 +102,12 @@ static gboolean tick(void* batch) {
 static gboolean on_interrupt(int descriptor, GIOCondition condition, void* batch) {
     (void)condition;
     Batch* self = batch;
+    // A resumed run skips what is finished, so this is the only chance to report on it.
+    for (size_t i = 0; i < self->tasks->len; i++) {
+        while (((Task*)self->tasks->pdata[i])->is_committing) {
+            g_main_context_iteration(NULL, TRUE);
+        }
+    }
     sink_abandon_all();
     progress_hide(&self->progress);
     fail("stopped%s", self->request->is_batch ? "; add --resume to carry on" : "");

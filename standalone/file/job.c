@@ -181,8 +181,7 @@ static bool clean(Job* self) {
         }
         observe(self, &block);
     }
-    return audio_reader_check(self->reader, self->error) &&
-           (!interrupt_is_held() || audio_fail(self->error, task_name(task), "stopped"));
+    return audio_reader_check(self->reader, self->error);
 }
 
 static bool finish_outputs(Job* self) {
@@ -227,6 +226,11 @@ static bool commit(Job* self, Product product) {
 
 /// The cleaned file comes last, so that when it is there, all are.
 static bool commit_outputs(Job* self) {
+    // In this order, a signal either stops the task here or waits until it has been reported.
+    self->task->is_committing = true;
+    if (interrupt_is_held()) {
+        return audio_fail(self->error, task_name(self->task), "stopped");
+    }
     for (int product = PRODUCT_COUNT - 1; product >= 0; product--) {
         if (self->sinks[product] != NULL && !commit(self, (Product)product)) {
             return false;

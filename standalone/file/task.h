@@ -23,7 +23,10 @@ typedef struct {
     char* paths[PRODUCT_COUNT]; ///< NULL if not wanted.
     bool exists[PRODUCT_COUNT]; ///< A file stood there before any work began.
     double work;                ///< In proportion to the time it should take.
-    _Atomic float progress;     ///< From 0 to 1. Nothing else may be read while the task runs.
+
+    // Of what follows, only these two may be read while the task runs.
+    _Atomic float progress;    ///< From 0 to 1.
+    atomic_bool is_committing; ///< Its outputs may have their names, and nobody has been told.
 
     Outcome outcome;
     GError* error;

@@ -1,7 +1,9 @@
 """Many files at once: the tree, the report and resuming."""
 
+import json
 import os
 import pty
+import signal
 import subprocess
 import time
 import unittest
@@ -111,6 +113,22 @@ class Batch(FileTest):
         write(f"out/{JOURNAL}", b"v1:0123")
         self.statuses()
         self.assertEqual(self.statuses("--resume"), ["skipped"] * 4)
+
+    def test_an_interrupted_run_reports_every_file_that_it_finished(self):
+        for i in range(300):
+            write(f"many/{i}.wav", MONO.wav(noise(9)))
+        words = [TACET, "file", "-q", "many", "-o", "out", "--report", "-"]
+        # Nothing reads the report at first, so it falls behind the work.
+        with subprocess.Popen(words, stdout=subprocess.PIPE, pipesize=4096) as child:
+            while len(tree("out")) < 100 and child.poll() is None:
+                time.sleep(0.01)
+            child.terminate()
+            lines = [json.loads(line) for line in child.stdout]
+        self.assertEqual(child.returncode, -signal.SIGTERM)
+        self.assertEqual(
+            sorted((line["output"]["path"], line["status"]) for line in lines),
+            [(f"out/{name}", "cleaned") for name in tree("out") if name[0] != "."],
+        )
 
     def test_the_report_tells_settings_and_measurements(self):
         clean = speech() * 2
