@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define JOURNAL_NAME ".tacet-finished"
 #define LINE_VERSION "v1:"
@@ -65,10 +66,15 @@ bool journal_has(const Journal* self, const Entry* entry) {
 bool journal_add(const Journal* self, const Entry* entry, GError** error) {
     g_autofree char* line = line_for(self, entry);
     FILE* file = fopen(self->path, "ae");
-    if (file != NULL) {
-        fprintf(file, "%s\n", line);
+    if (file == NULL) {
+        return audio_fail_errno(error, self->path, errno);
     }
-    return (file != NULL && fclose(file) == 0) || audio_fail_errno(error, self->path, errno);
+    // The output goes to the disk next, and a power cut must not keep it and lose this.
+    const bool is_saved =
+        fprintf(file, "%s\n", line) > 0 && fflush(file) == 0 && fdatasync(fileno(file)) == 0;
+    const int cause = errno;
+    fclose(file);
+    return is_saved || audio_fail_errno(error, self->path, cause);
 }
 
 void journal_free(Journal* self) {

@@ -5,7 +5,7 @@
 #include "audio/sink.h"
 #include "spectrogram.h"
 
-/// Writes a PNG into the sink, and commits it.
+/// Writes a PNG into the sink, for the caller to commit.
 bool picture_draw(Sink* sink, const Spectrogram* spectrogram, const char* name, GError** error);
 
 #endif

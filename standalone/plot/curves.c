@@ -88,5 +88,5 @@ bool panels_draw(Sink* file, const Panel* panels, unsigned count, GError** error
     }
     g_string_append(script, "unset multiplot\n");
     const Picture picture = {columns * PANEL_WIDTH, rows * PANEL_HEIGHT, script->str};
-    return gnuplot_draw(file, &picture, error);
+    return gnuplot_draw(file, &picture, error) && sink_commit(file, error);
 }

@@ -66,7 +66,7 @@ bool gnuplot_draw(Sink* file, const Picture* picture, GError** error) {
         return false;
     }
     sink_write(file, g_mapped_file_get_contents(drawn), g_mapped_file_get_length(drawn));
-    return sink_commit(file, error);
+    return sink_check(file, error);
 }
 
 char* gnuplot_quote(const char* text) {

@@ -19,7 +19,7 @@ typedef struct {
 /// Starts a PNG file, before any long work, after checking that gnuplot is there to draw it.
 Sink* gnuplot_open(const char* path, bool replace, GError** error);
 
-/// Draws the picture into the file, and commits it.
+/// Draws the picture into the file, for the caller to commit.
 bool gnuplot_draw(Sink* file, const Picture* picture, GError** error);
 
 /// Returns any text as a gnuplot string, for the caller to free.

@@ -114,6 +114,14 @@ class Batch(FileTest):
         self.statuses()
         self.assertEqual(self.statuses("--resume"), ["skipped"] * 4)
 
+    def test_no_output_is_there_without_its_line_in_the_journal(self):
+        os.makedirs(f"out/{JOURNAL}")
+        words = ("tapes/top.wav", "-o", "out", "--plot", "out", "--resume")
+        self.tacet(*words, status=1, says=JOURNAL)
+        self.assertEqual(tree("out"), [])
+        os.rmdir(f"out/{JOURNAL}")
+        self.tacet(*words, says="1 cleaned")
+
     def test_an_interrupted_run_reports_every_file_that_it_finished(self):
         for i in range(300):
             write(f"many/{i}.wav", MONO.wav(noise(9)))
