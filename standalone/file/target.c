@@ -17,10 +17,12 @@ const char* target_extension(const Request* request, const Task* task) {
     if (request->extension != NULL) {
         return request->extension;
     }
-    if (audio_is_lossy(task->source.type)) {
+    // A container that can hold plain samples stays, since no other holds all of its chunks.
+    const int named = audio_container_of_name(task->input);
+    const bool is_named_lossy = encoding_of(named) != 0;
+    if (audio_is_lossy(task->source.type) && (is_named_lossy || named == 0)) {
         return task->source.channels <= FLAC_MAX_CHANNELS ? "flac" : "wav";
     }
-    const bool is_named_lossy = encoding_of(audio_container_of_name(task->input)) != 0;
     return is_named_lossy ? "wav" : NULL;
 }
 

@@ -113,10 +113,9 @@ class Formats(FileTest):
         os.mkdir("tapes")
         for name in ("a.MP3", "b.ogg", "c.opus", "d.aiff"):
             self.copy("in.wav", f"tapes/{name}")
-        tool("sox", "in.wav", "-e", "ima-adpcm", "tapes/e.wav")
         write("tapes/misnamed.mp3", read("in.wav"))
         self.tacet("tapes", "-o", "out")
-        wanted = ["a.flac", "b.flac", "c.flac", "d.aiff", "e.flac", "misnamed.wav"]
+        wanted = ["a.flac", "b.flac", "c.flac", "d.aiff", "misnamed.wav"]
         self.assertEqual(tree("out")[1:], wanted)
         self.tacet("tapes/d.aiff", "-o", "asked", "--format", "mp3")
         self.assertIn(b"LAME", read("asked/d.mp3"))

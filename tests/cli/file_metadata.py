@@ -82,6 +82,21 @@ class Metadata(FileTest):
                 [(name, name == b"data" or body) for name, body in chunks_of(source)],
             )
 
+    def test_a_compressed_wav_keeps_its_chunks_in_a_batch(self):
+        write("in.wav", MONO.wav(noise(9999)))
+        tool("sox", "in.wav", "-e", "ima-adpcm", "adpcm.wav")
+        mpeg = [(b"fmt ", Format(tag=0x55).chunk()), (b"mext", bytes(12))]
+        mpeg.append((b"data", self.copy("in.wav", "in.mp3")))
+        kept = [(b"bext", bext(0x7FFF)), (b"cart", b"0101News"), *cues(2)]
+        for name, chunks in (("adpcm", chunks_of(read("adpcm.wav"))), ("mpeg", mpeg)):
+            body = b"WAVE" + pack_chunks([*chunks, *kept])
+            write(f"tapes/{name}.wav", b"RIFF" + struct.pack("<I", len(body)) + body)
+            self.tacet("-q", f"tapes/{name}.wav", "-o", "out", says="^$")
+            out = read(f"out/{name}.wav")
+            self.assertEqual(chunks_of(out)[-4:], kept)
+            self.assertNotIn(b"mext", dict(chunks_of(out)))
+            self.assertGreaterEqual(len(samples_of(out)), 9999)
+
     def test_a_missing_pad_byte_loses_no_chunk(self):
         source = MONO.wav(noise(10), [(b"odd ", b"abc")], [(b"more", b"x"), (b"last", b"yz")])
         sloppy = source.replace(b"abc\0", b"abc").replace(b"x\0last", b"xlast")

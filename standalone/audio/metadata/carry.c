@@ -5,10 +5,10 @@
 #include "riff.h"
 #include "xiph.h"
 
-/// Peaks, waveform overviews, checksums, signatures and gains; then what the encoder makes anew.
-static const char* const dropped_chunks[] = {"PEAK", "peak", "levl", "ovwf", "ovvw", "LGWV",
-                                             "DGDA", "MD5 ", "hash", "C2PA", "rgad", "ds64",
-                                             "COMM", "FVER", "desc", "kuki", "pakt", NULL};
+/// Peaks, waveform overviews, checksums, signatures and gains; then what describes the encoding.
+static const char* const dropped_chunks[] = {"PEAK", "peak", "levl", "ovwf", "ovvw", "LGWV", "DGDA",
+                                             "MD5 ", "hash", "C2PA", "rgad", "ds64", "COMM", "FVER",
+                                             "desc", "kuki", "pakt", "mext", NULL};
 
 /// These mean nothing outside their own family.
 static const char* const framing_chunks[] = {"fmt ", "fact", "JUNK", "junk",
