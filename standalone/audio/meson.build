@@ -22,6 +22,7 @@ audio_sources = files(
   'format.c',
   'listing.c',
   'metadata/apple.c',
+  'metadata/broadcast.c',
   'metadata/carry.c',
   'metadata/id3.c',
   'metadata/metadata.c',

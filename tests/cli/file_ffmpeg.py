@@ -105,6 +105,9 @@ class Ffmpeg(FileTest):
         self.tacet("in.wav", "out.wav", "--format", "rf64")
         self.assertEqual(tags("out.wav")["time_reference"], "4800123456")
         self.assertNotIn(b"levl", read("out.wav"))
+        self.copy("in.wav", "tagged.flac")
+        ffmpeg("-i tagged.flac -write_bext 1 theirs.wav")
+        self.assertEqual(tags("theirs.wav")["time_reference"], "4800123456")
         for name in ("out.wav", "out.flac", "out.aiff", "out.caf"):
             self.copy("in.wav", name)
             self.assertEqual(probe(name)["streams"][0]["channel_layout"], "4.0")

@@ -167,6 +167,29 @@ class Metadata(FileTest):
         back = chunks_of(self.copy("second.caf", "back.wav", says="^$"))
         self.assertIn(info(INAM="café".encode(), IART=b"Me"), back)
 
+    def test_bext_passes_through_every_family(self):
+        texts = b"Reel 7".ljust(256, b"\0") + b"S" * 32 + b"R" * 32 + b"1971-05-0109:30:00"
+        for umid in (b"", bytes(range(32)), bytes(range(192, 256))):
+            fields = texts + struct.pack("<QH", 5 << 32 | 77, 1) + umid.ljust(254, b"\0")
+            chunk = (b"bext", fields + b"A=ANALOGUE,M=mono\r\nA=PCM,F=48000\r\n")
+            write("0.wav", MONO.wav(noise(999), [chunk]))
+            names = ["0.wav", "1.w64", "2.aiff", "3.mp3", "4.opus", "5.caf", "6.flac", "7.wav"]
+            for source, target in itertools.pairwise(names):
+                self.copy(source, target, says="^$")
+            self.assertIn(f"TIME_REFERENCE={5 << 32 | 77}", comments("6.flac"))
+            self.assertEqual(chunks_of(read("7.wav"))[1:-1], [chunk])
+
+    def test_tags_that_do_not_fit_in_bext_stay_tags(self):
+        write("in.wav", MONO.wav(noise(99)))
+        misfits = ["ORIGINATOR=" + "x" * 33, "UMID=0x12"]
+        for time, names in (("9", [b"bext", b"id3 "]), ("9 s", [b"id3 "])):
+            kept = sorted([*misfits, f"TIME_REFERENCE={time}"])
+            tool("sox", "in.wav", "--comment=", *(f"--add-comment={x}" for x in kept), "in.flac")
+            out = chunks_of(self.copy("in.flac", "out.wav", says="^$"))
+            self.assertEqual([name for name, _ in out[1:-1]], names)
+            self.copy("out.wav", "back.flac", says="^$")
+            self.assertEqual(comments("back.flac"), kept)
+
     def test_cues_become_markers_and_back(self):
         write("in.wav", MONO.wav(noise(999), after=cues(120)))
         marks = dict(chunks_of(self.copy("in.wav", "out.aiff", says="^$")))[b"MARK"]
@@ -197,9 +220,9 @@ class Metadata(FileTest):
     def test_what_a_format_cannot_hold_is_named(self):
         chunks = [(b"bext", bext(0)), (b"iXML", b"<a/>"), *cues(2), LOOP, info(INAM=b"Bell")]
         write("in.wav", Format(channels=2, mask=0x600).wav(noise(98), chunks))
-        said = "not carried over to flac: the bext chunk, the iXML chunk, loops, cues\n"
+        said = "not carried over to flac: the iXML chunk, loops, cues\n"
         self.copy("in.wav", "out.flac", says=said)
-        self.copy("in.wav", "out.au", says="loops, the TITLE tag, cues, the channel layout\n")
+        self.copy("in.wav", "out.au", says="the TITLE tag, cues, the channel layout\n")
         tool("sox", "out.au", "--comment", "Reel 7", "noted.au")
         self.copy("noted.au", "out.au", says="not carried over to au: the annotation")
 

@@ -1,6 +1,8 @@
 #include "carry.h"
 
 #include "apple.h"
+#include "audio/wav.h"
+#include "broadcast.h"
 #include "id3.h"
 #include "riff.h"
 #include "xiph.h"
@@ -35,7 +37,7 @@ static bool can_copy(const Chunk* chunk, Family source, Family target) {
 }
 
 static GBytes* refreshed(const Chunk* chunk) {
-    return is_id3(chunk) ? id3_refreshed(chunk->body) : riff_refreshed(chunk);
+    return is_id3(chunk) ? id3_refreshed(chunk->body) : broadcast_refreshed(chunk);
 }
 
 static bool import(Tags* tags, const Chunk* chunk, const Metadata* source) {
@@ -85,7 +87,7 @@ Metadata* metadata_carry(const Metadata* source, unsigned channels, Family targe
     Metadata* result = metadata_new(target);
     Tags tags = tags_make(channels, target, lost);
     if (family_is_wav(source->family)) {
-        tags.channel_mask = riff_channel_mask(source);
+        tags.channel_mask = wav_format(source).channel_mask;
     } else if (source->family == FAMILY_FLAC || source->family == FAMILY_OGG) {
         tags.channel_mask = xiph_usual_mask(channels);
     }

@@ -162,11 +162,12 @@ static Id3Frame* add_frame(Id3Tag* tag, const char* id) {
 
 static void export_text(Id3Tag* tag, const Tag* text) {
     const char* known = tag_translate(text->key, NAME_VORBIS, NAME_ID3);
-    const char* id = known != NULL ? known : "TXXX";
+    const char* described = strchr(text->value, '\n') != NULL ? "COMM" : "TXXX";
+    const char* id = known != NULL ? known : described;
     Id3Frame* frame = known != NULL && *id == 'T' ? id3_tag_findframe(tag, id, 0) : NULL;
     frame = frame != NULL ? frame : add_frame(tag, id);
     if (known == NULL) {
-        set_text(&frame->fields[1], text->key);
+        set_text(&frame->fields[frame->nfields - 2], text->key);
     }
     set_text(&frame->fields[frame->nfields - 1], text->value);
 }

@@ -1,67 +1,9 @@
 #include "riff.h"
 
 #include "audio/chunks.h"
-#include "audio/wav.h"
+#include "broadcast.h"
 
 #include <string.h>
-
-// From EBU Tech 3285.
-enum {
-    BEXT_VERSION_AT = 346,
-    BEXT_LOUDNESS_AT = 412,
-    BEXT_LOUDNESS_FIELDS = 5,
-    BEXT_UNSET = 0x7FFF
-};
-
-uint32_t riff_channel_mask(const Metadata* metadata) {
-    return wav_format(metadata).channel_mask;
-}
-
-static GBytes* bext_without_loudness(GBytes* body) {
-    Cursor cursor = cursor_on(body, LITTLE_END);
-    const bool is_whole = cursor.left >= BEXT_LOUDNESS_AT + 2 * BEXT_LOUDNESS_FIELDS;
-    cursor_take(&cursor, BEXT_VERSION_AT);
-    GByteArray* copy = g_bytes_unref_to_array(g_bytes_ref(body));
-    if (is_whole && cursor_number(&cursor, 2) >= 2) {
-        for (size_t i = 0; i < BEXT_LOUDNESS_FIELDS; i++) {
-            store_number(copy->data + BEXT_LOUDNESS_AT + 2 * i, BEXT_UNSET, 2, LITTLE_END);
-        }
-    }
-    return g_byte_array_free_to_bytes(copy);
-}
-
-static void blank_element(GByteArray* xml, const char* name) {
-    g_autofree char* opening = g_strdup_printf("<%s>", name);
-    g_autofree char* closing = g_strdup_printf("</%s>", name);
-    uint8_t* start = memmem(xml->data, xml->len, opening, strlen(opening));
-    const uint8_t* end = start == NULL ? NULL
-                                       : memmem(start, xml->len - (size_t)(start - xml->data),
-                                                closing, strlen(closing));
-    if (end != NULL) {
-        memset(start, ' ', (size_t)(end - start) + strlen(closing));
-    }
-}
-
-static GBytes* ixml_without_loudness(GBytes* body) {
-    static const char* const elements[] = {"LOUDNESS",
-                                           "BWF_LOUDNESS_VALUE",
-                                           "BWF_LOUDNESS_RANGE",
-                                           "BWF_MAX_TRUE_PEAK_LEVEL",
-                                           "BWF_MAX_MOMENTARY_LOUDNESS",
-                                           "BWF_MAX_SHORT_TERM_LOUDNESS"};
-    GByteArray* copy = g_bytes_unref_to_array(g_bytes_ref(body));
-    for (size_t i = 0; i < G_N_ELEMENTS(elements) && copy->len > 0; i++) {
-        blank_element(copy, elements[i]);
-    }
-    return g_byte_array_free_to_bytes(copy);
-}
-
-GBytes* riff_refreshed(const Chunk* chunk) {
-    if (chunk_is(chunk, "bext")) {
-        return bext_without_loudness(chunk->body);
-    }
-    return chunk_is(chunk, "iXML") ? ixml_without_loudness(chunk->body) : g_bytes_ref(chunk->body);
-}
 
 /// Steps to the next entry of a list, and gives its name and body.
 static bool next_entry(Cursor* list, char id[5], Cursor* body) {
@@ -129,6 +71,8 @@ bool riff_import(Tags* tags, const Chunk* chunk, const Metadata* source) {
         import_info(tags, &list);
     } else if (chunk_is(chunk, "cue ") && tags->markers->len == 0) {
         import_cues(tags, chunk, source);
+    } else if (chunk_is(chunk, "bext")) {
+        return broadcast_import(tags, cursor_on(chunk->body, family_order(source->family)));
     } else if (chunk_is(chunk, "smpl")) {
         tags_lose(tags, "loops");
     } else {
@@ -192,6 +136,7 @@ static void export_cues(Tags* tags, Metadata* target) {
 void riff_export(Tags* tags, Metadata* target) {
     target->channel_mask = tags->channel_mask;
     tags->channel_mask = 0;
+    broadcast_export(tags, target);
     if (target->family == FAMILY_W64) {
         return;
     }

@@ -1,13 +1,8 @@
-/// WAV's INFO tags, cues, and broadcast chunks.
+/// WAV's tags and cues.
 #ifndef TACET_AUDIO_RIFF_H
 #define TACET_AUDIO_RIFF_H
 
 #include "tags.h"
-
-uint32_t riff_channel_mask(const Metadata* metadata);
-
-/// Returns the chunk's body, less any loudness figures if it is bext or iXML.
-GBytes* riff_refreshed(const Chunk* chunk);
 
 /// Returns false if the chunk has no meaning as tags.
 bool riff_import(Tags* tags, const Chunk* chunk, const Metadata* source);

@@ -103,13 +103,21 @@ const Tag* tags_get(const Tags* self, size_t index) {
     return &g_array_index(self->tags, Tag, index);
 }
 
-const char* tags_find(const Tags* self, const char* key) {
-    for (size_t i = 0; i < self->tags->len; i++) {
-        if (g_ascii_strcasecmp(tags_get(self, i)->key, key) == 0) {
-            return tags_get(self, i)->value;
-        }
+static guint index_of(const Tags* self, const char* key) {
+    guint index = 0;
+    while (index < self->tags->len && g_ascii_strcasecmp(tags_get(self, index)->key, key) != 0) {
+        index++;
     }
-    return NULL;
+    return index;
+}
+
+const char* tags_find(const Tags* self, const char* key) {
+    const guint index = index_of(self, key);
+    return index < self->tags->len ? tags_get(self, index)->value : NULL;
+}
+
+void tags_remove(Tags* self, const char* key) {
+    g_array_remove_index(self->tags, index_of(self, key));
 }
 
 void tags_add_marker(Tags* self, uint64_t frame, char* label) {

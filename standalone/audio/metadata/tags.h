@@ -47,6 +47,9 @@ const Tag* tags_get(const Tags* self, size_t index);
 /// Returns the first value of a key, or NULL.
 const char* tags_find(const Tags* self, const char* key);
 
+/// Removes the tag that tags_find has found.
+void tags_remove(Tags* self, const char* key);
+
 /// Adds a marker, which takes `label`.
 void tags_add_marker(Tags* self, uint64_t frame, char* label);
 
