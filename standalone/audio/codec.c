@@ -53,3 +53,17 @@ SNDFILE* codec_open_encoder(CodecFile* file, sf_vio_write write, SF_INFO* info, 
                             GError** error) {
     return open_virtual(file, (SF_VIRTUAL_IO){.write = write}, info, name, error);
 }
+
+static sf_count_t discard(const void* bytes G_GNUC_UNUSED, sf_count_t size,
+                          void* file G_GNUC_UNUSED) {
+    return size;
+}
+
+bool codec_try_encoder(SF_INFO info, const char* name, GError** error) {
+    CodecFile nowhere = {0};
+    SNDFILE* encoder = codec_open_encoder(&nowhere, discard, &info, name, error);
+    if (encoder != NULL) {
+        sf_close(encoder);
+    }
+    return encoder != NULL;
+}

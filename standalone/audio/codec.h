@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <sndfile.h>
+#include <stdbool.h>
 
 /// The part of a virtual file that libsndfile moves about in. Put it first in the struct that the
 /// transfer function is given.
@@ -19,5 +20,8 @@ SNDFILE* codec_open_decoder(CodecFile* file, sf_vio_read read, SF_INFO* info, co
 /// Opens for writing, likewise.
 SNDFILE* codec_open_encoder(CodecFile* file, sf_vio_write write, SF_INFO* info, const char* name,
                             GError** error);
+
+/// Tells whether an encoder would open. The lossy ones refuse rates that sf_format_check allows.
+bool codec_try_encoder(SF_INFO info, const char* name, GError** error);
 
 #endif

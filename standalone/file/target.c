@@ -1,5 +1,6 @@
 #include "target.h"
 
+#include "audio/codec.h"
 #include "audio/error.h"
 #include "audio/metadata/metadata.h"
 
@@ -49,11 +50,15 @@ static int choose_container(const Request* request, const Task* task, const char
     return is_wav_to_wav || named == container_of(source) ? as_source : named;
 }
 
+static SF_INFO info_for(const AudioFormat* source, int type) {
+    return (SF_INFO){
+        .samplerate = source->rate_hz, .channels = (int)source->channels, .format = type};
+}
+
 static bool can_write(const AudioFormat* source, int type) {
-    const int checked =
-        container_of(type) == SF_FORMAT_WAVEX ? SF_FORMAT_WAV | encoding_of(type) : type;
-    return sf_format_check(&(SF_INFO){
-        .samplerate = source->rate_hz, .channels = (int)source->channels, .format = checked});
+    const SF_INFO info = info_for(
+        source, container_of(type) == SF_FORMAT_WAVEX ? SF_FORMAT_WAV | encoding_of(type) : type);
+    return sf_format_check(&info);
 }
 
 /// Returns a type for the encoding, whichever of signed and unsigned bytes the container has, or 0.
@@ -115,8 +120,11 @@ int target_type(const Request* request, Task* task, Product product) {
         audio_fail(&task->error, path, "%s cannot hold %u-channel %s",
                    audio_container_name(container), source->channels,
                    request->encoding != 0 ? audio_encoding_name(request->encoding) : "audio");
+        return 0;
     }
-    return type;
+    const bool is_refused =
+        audio_is_lossy(type) && !codec_try_encoder(info_for(source, type), path, &task->error);
+    return is_refused ? 0 : type;
 }
 
 bool target_is_coarser(const AudioFormat* source, int type) {

@@ -137,7 +137,8 @@ class Formats(FileTest):
         write("mono.wav", Format(rate=44100).wav(noise(90)))
         self.tacet("in.wav", "out.flac", status=1, says="flac cannot hold 9-channel audio")
         self.tacet("in.wav", "out.m4a", status=1, says=r"cannot write \.m4a")
-        self.tacet("mono.wav", "out.opus", status=1, says="out.opus: .*sample rates")
+        for words in ([], ["--dry-run"]):
+            self.tacet("mono.wav", "out.opus", *words, status=1, says="out.opus: .*sample rates")
         self.tacet("mono.wav", "out.flac", "--encoding", "float", status=1, says="cannot hold")
         self.assertEqual(tree(), ["in.wav", "mono.wav"])
 
