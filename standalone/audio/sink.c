@@ -84,7 +84,8 @@ Sink* sink_open(const char* path, bool replace, GError** error) {
     self->replace = replace;
     self->descriptor = open_target(self);
     if (self->descriptor < 0) {
-        audio_fail_errno(error, path, errno);
+        audio_fail(error, path, "%s",
+                   errno == EEXIST ? "exists; --force replaces it" : g_strerror(errno));
         sink_free(self);
         return NULL;
     }

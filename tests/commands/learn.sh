@@ -29,7 +29,7 @@ scores() {
 [[ $(scores --profile stereo.profile) != "$(scores)" ]]
 [[ $(scores --profile stereo.profile --no-use-profile) == "$(scores)" ]]
 
-refuses 1 'hiss.profile' learn take.wav hiss.profile
+refuses 1 'hiss.profile: exists; --force replaces it' learn take.wav hiss.profile
 cmp stretch.profile hiss.profile
 "$tacet" learn --force take.wav hiss.profile
 if cmp -s stretch.profile hiss.profile; then false; fi
