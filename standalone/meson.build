@@ -8,7 +8,7 @@ portaudio_dep = dependency('portaudio-2.0', required: get_option('live'))
 has_live = portaudio_dep.found()
 has_trainer = get_option('trainer').allowed()
 
-folders = ['cli', 'plot', 'measure', 'file', 'learn', 'sweep', 'sweep/faults']
+folders = ['cli', 'plot', 'measure', 'file', 'learn', 'sweep']
 folders += has_live ? ['live', 'mic'] : []
 folders += has_trainer ? ['train'] : []
 foreach folder : folders

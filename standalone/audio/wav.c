@@ -114,7 +114,6 @@ WavLayout wav_layout(const AudioFormat* format, const Metadata* metadata, bool i
     const int encoding = format->type & SF_FORMAT_SUBMASK;
     WavLayout self = {.metadata = metadata_new(metadata->family),
                       .frame_bytes = (size_t)format->channels * audio_sample_bytes(encoding),
-
                       .is_rf64 = (format->type & SF_FORMAT_TYPEMASK) == SF_FORMAT_RF64};
     const bool keeps_format = wav_format(metadata).encoding == encoding;
     if (!keeps_format) {

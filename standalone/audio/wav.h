@@ -28,7 +28,6 @@ typedef struct {
     size_t frame_bytes;
     bool is_rf64;
     bool may_grow; ///< The header has room to become RF64.
-
 } WavLayout;
 
 /// Lays out a file with these chunks. A pipe gets them all before its samples.

@@ -1,1 +1,1 @@
-standalone_sources += files('material.c', 'pruning.c', 'sweep.c')
+standalone_sources += files('faults.c', 'material.c', 'pruning.c', 'sweep.c')

@@ -15,7 +15,7 @@ static const double snrs_db[SNRS] = {0, 2, 4, 10, 20, 30};
 static const double knee_db = 0.1;
 
 static Trial measure(const Sweep* sweep, const TrialAudio* audio, unsigned step) {
-    TacetDenoiser* denoiser = sweep_new_denoiser(sweep);
+    TacetDenoiser* denoiser = sweep_new_denoiser(&sweep->settings, true);
     tacet_denoiser_set_budget(denoiser, (float)(step + 1) / STEPS);
     const Trial trial = trial_run(denoiser, audio);
     tacet_denoiser_free(denoiser);

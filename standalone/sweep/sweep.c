@@ -43,10 +43,11 @@ Sweep sweep_start(const Usage* usage, int argc, const char** argv) {
     return sweep;
 }
 
-TacetDenoiser* sweep_new_denoiser(const Sweep* self) {
-    const TacetSetup setup = settings_setup(&self->settings, MATERIAL_RATE, 1);
+TacetDenoiser* sweep_new_denoiser(const Settings* settings, bool offline) {
+    TacetSetup setup = settings_setup(settings, MATERIAL_RATE, 1);
+    setup.offline = offline;
     TacetDenoiser* denoiser = NULL;
-    const TacetStatus status = settings_new_denoiser(&self->settings, &setup, &denoiser);
+    const TacetStatus status = settings_new_denoiser(settings, &setup, &denoiser);
     if (status != TACET_OK) {
         exit(fail("%s", tacet_status_text(status)));
     }

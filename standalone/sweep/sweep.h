@@ -17,7 +17,7 @@ typedef struct {
 Sweep sweep_start(const Usage* usage, int argc, const char** argv);
 
 /// Returns a fresh mono denoiser for the material, or exits with a message.
-TacetDenoiser* sweep_new_denoiser(const Sweep* self);
+TacetDenoiser* sweep_new_denoiser(const Settings* settings, bool offline);
 
 /// Draws the panels if a plot was asked for, frees them and the sweep, and returns the exit status.
 int sweep_finish(Sweep* self, Panel* panels, unsigned count);

@@ -28,13 +28,8 @@ static Trial measure(Settings settings, const TrialAudio* audio, Point point) {
     settings.controls.values[TACET_GUARD] = (float)point.guard;
     settings.controls.values[TACET_FAULT_KIND] = (float)point.kind;
     settings.controls.values[TACET_FAULT_RATE] = (float)point.rate;
-    TacetSetup setup = settings_setup(&settings, MATERIAL_RATE, 1);
-    setup.offline = false; // Gains held during a repair count as error, as they do in a host.
-    TacetDenoiser* denoiser = NULL;
-    const TacetStatus status = settings_new_denoiser(&settings, &setup, &denoiser);
-    if (status != TACET_OK) {
-        exit(fail("%s", tacet_status_text(status)));
-    }
+    // Not offline: gains held during a repair count as error, as they do in a host.
+    TacetDenoiser* denoiser = sweep_new_denoiser(&settings, false);
     const Trial trial = trial_run(denoiser, audio);
     printf("%s,%s,%g,%.3f,%.3f,%.0f,%.0f\n",
            tacet_control_info(TACET_FAULT_KIND)->choices[point.kind], guard_name(point.guard),

@@ -1,1 +1,0 @@
-standalone_sources += files('faults.c')
