@@ -32,6 +32,7 @@ typedef struct {
     Sink* sinks[PRODUCT_COUNT];
     Spectrogram* spectrogram;
     MusicDetector* music;
+    Pauses pauses;
     GArray* removed;
 } Job;
 
@@ -157,6 +158,9 @@ static void observe(Job* self, const Block* block) {
     if (self->music != NULL) {
         music_detector_hear(self->music, block->original, block->frames);
     }
+    if (self->request->report != NULL) {
+        pauses_hear(&self->pauses, block, task->source.channels);
+    }
     tally_add(&task->tally, &block->meters);
     task->source.frames += (int64_t)block->frames;
     atomic_store_explicit(&task->progress, (float)audio_reader_progress(self->reader),
@@ -242,6 +246,7 @@ static bool commit_outputs(Job* self) {
 static void note_results(Job* self) {
     Task* task = self->task;
     task->outcome = OUTCOME_CLEANED;
+    task->noise = pauses_levels(&self->pauses);
     task->clipped = audio_writer_clipped(self->writers[PRODUCT_CLEANED]);
     if (task->clipped > 0) {
         task_warn(task, "samples clipped: %" PRIu64 "; --encoding float would hold them",

@@ -11,6 +11,7 @@ standalone_sources += files(
   'job.c',
   'journal.c',
   'music.c',
+  'pauses.c',
   'periodogram.c',
   'picture.c',
   'plan.c',

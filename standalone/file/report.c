@@ -103,9 +103,16 @@ static json_object* describe_file(const char* path, int type, const Digest* dige
     return object;
 }
 
+static void add_figure(json_object* line, const char* key, double value, bool is_known) {
+    json_object_object_add(line, key,
+                           is_known ? number(round(100.0 * value) / 100.0, "%.12g") : NULL);
+}
+
 static void add_measurements(json_object* line, const Task* task) {
     const AudioFormat* source = &task->source;
-    const bool was_run = task->outcome == OUTCOME_CLEANED || task->outcome == OUTCOME_TRUNCATED;
+    // A dry run tells of truncation too, but hears nothing.
+    const bool was_run = task->outcome == OUTCOME_CLEANED ||
+                         (task->outcome == OUTCOME_TRUNCATED && task->tally.readings > 0);
     const bool is_known = source->type != 0;
     json_object_object_add(line, "rate", is_known ? json_object_new_int(source->rate_hz) : NULL);
     json_object_object_add(line, "channels",
@@ -114,10 +121,11 @@ static void add_measurements(json_object* line, const Task* task) {
                            is_known && source->frames >= 0 ? json_object_new_int64(source->frames)
                                                            : NULL);
     for (int meter = TACET_METER_SNR; meter < TACET_METER_COUNT; meter++) {
-        const double value = round(100.0 * tally_meter(&task->tally, (TacetMeter)meter)) / 100.0;
-        json_object_object_add(line, tacet_meter_info((TacetMeter)meter)->symbol,
-                               was_run ? number(value, "%.12g") : NULL);
+        add_figure(line, tacet_meter_info((TacetMeter)meter)->symbol,
+                   tally_meter(&task->tally, (TacetMeter)meter), was_run);
     }
+    add_figure(line, "noise_before", task->noise.before_db, was_run);
+    add_figure(line, "noise_after", task->noise.after_db, was_run);
     json_object_object_add(line, "clipped", was_run ? json_object_new_uint64(task->clipped) : NULL);
 }
 

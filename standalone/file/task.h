@@ -4,6 +4,7 @@
 
 #include "audio/format.h"
 #include "digest.h"
+#include "pauses.h"
 #include "request.h"
 #include "tally.h"
 
@@ -35,6 +36,7 @@ typedef struct {
     int output_type;
     uint64_t clipped;
     Tally tally;
+    NoiseLevels noise; ///< Measured only for a report.
     Digest input_digest;
     Digest output_digest;
 } Task;

@@ -15,9 +15,11 @@ from file_support import (
     FileTest,
     Format,
     add,
+    level_db,
     noise,
     read,
     report,
+    samples_of,
     speech,
     tree,
     write,
@@ -127,7 +129,9 @@ class Batch(FileTest):
             write(f"many/{i}.wav", MONO.wav(noise(9)))
         words = [TACET, "file", "-q", "many", "-o", "out", "--report", "-"]
         # Nothing reads the report at first, so it falls behind the work.
-        with subprocess.Popen(words, stdout=subprocess.PIPE, pipesize=4096) as child:
+        with subprocess.Popen(
+            words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=4096
+        ) as child:
             while len(tree("out")) < 100 and child.poll() is None:
                 time.sleep(0.01)
             child.terminate()
@@ -148,6 +152,26 @@ class Batch(FileTest):
         self.assertEqual((loud["rate"], loud["frames"], loud["error"]), (RATE, len(clean), None))
         self.assertGreater(quiet["snr"], loud["snr"] + 10)
         self.assertNotEqual(loud["input"]["xxh128"], loud["output"]["xxh128"])
+
+    def test_the_report_tells_the_noise_before_and_after(self):
+        clean = [0.0] * RATE + speech()
+        edit = [0.0] * RATE
+        write("talk.wav", MONO.wav(add(clean, noise(len(clean), 0.01)) + edit))
+        write("hiss.wav", Format(channels=2).wav(noise(4 * RATE, 0.001)))
+        write("silence.wav", MONO.wav(edit))
+        names = ("talk.wav", "hiss.wav", "silence.wav")
+        self.tacet(*names, "-o", "out", "--reduction=8", "--report=report.jsonl")
+        talk, hiss, silence = (report()[name] for name in names)
+        self.assertAlmostEqual(talk["noise_before"], -40, delta=0.5)
+        self.assertAlmostEqual(talk["noise_after"], -48, delta=3)
+        self.assertAlmostEqual(hiss["noise_before"], -60, delta=0.5)
+        wanted = level_db(samples_of(read("out/hiss.wav")))
+        self.assertAlmostEqual(hiss["noise_after"], wanted, delta=1)
+        self.assertEqual((silence["noise_before"], silence["noise_after"]), (None, None))
+
+        write("cut.wav", read("talk.wav")[:-1000])
+        planned = json.loads(self.tacet("-n", "cut.wav", "out.wav", "--report=-", status=1))
+        self.assertEqual((planned["noise_before"], planned["clipped"]), (None, None))
 
     def test_a_terminal_shows_progress(self):
         terminal, its_other_end = pty.openpty()
