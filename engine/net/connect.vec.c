@@ -1,10 +1,8 @@
+// Twelve running sums hide the multiply-add's latency and fit in sixteen registers. They are a
+// group on two vectors of tiles or, where one vector holds every tile, on two bundles at a time.
 #include "net/connect.h"
 
 #include "base/vector.h"
-
-// Twelve running sums hide the multiply-add's latency and fit in sixteen registers. They are a
-// group on two vectors of tiles or, where one vector holds every tile, on two bundles at a time.
-enum { ONE_VECTOR = LANES == TACET_TILES };
 
 // Named members, because GCC leaves an array of sums in memory.
 typedef struct {
@@ -12,11 +10,6 @@ typedef struct {
 } Group;
 
 _Static_assert(TACET_GROUP_SIZE == 6, "a Group has a sum for each neuron");
-
-static inline Group empty_group(void) {
-    const Vec zero = vec_all(0);
-    return (Group){zero, zero, zero, zero, zero, zero};
-}
 
 static inline Group load_group(const float (*rows)[TACET_TILES], size_t tile) {
     return (Group){vec_load(rows[0] + tile), vec_load(rows[1] + tile), vec_load(rows[2] + tile),
@@ -32,15 +25,77 @@ static inline void store_group(float (*rows)[TACET_TILES], size_t tile, Group su
     vec_store(rows[5] + tile, sums.f);
 }
 
-static inline Group add_bundle(Group sums, const float* weights, Vec input) {
-    return (Group){sums.a + input * weights[0], sums.b + input * weights[1],
-                   sums.c + input * weights[2], sums.d + input * weights[3],
-                   sums.e + input * weights[4], sums.f + input * weights[5]};
+static inline const float* input_at(const TacetLayer* layer, size_t group, size_t rank,
+                                    const TacetActivity* inputs) {
+    return inputs->at[layer->inputs[group][rank] % TACET_ROWS];
 }
 
-/// The same on two vectors of tiles. Each weight is used up before the next takes a register.
-static inline void add_wide_bundle(Group* one, Group* two, const float* weights,
-                                   const float* input) {
+#if defined(TACET_BUILD_AVX512)
+
+// One load for each weight would leave the multipliers waiting, so each load brings two. The even
+// lanes of a sum then belong to one neuron and the odd lanes to the next, and a second sum does the
+// same with each pair of tiles swapped.
+
+static inline Vec two_weights(const float* weights) {
+    double both;
+    memcpy(&both, weights, sizeof both);
+    return (Vec)_mm512_set1_pd(both);
+}
+
+static inline Group add_bundle(Group sums, const float* weights, const float* input) {
+    const Vec straight = vec_load(input);
+    const Vec swapped = _mm512_permute_ps(straight, _MM_SHUFFLE(2, 3, 0, 1));
+    const Vec ab = two_weights(weights);
+    const Vec cd = two_weights(weights + 2);
+    const Vec ef = two_weights(weights + 4);
+    return (Group){sums.a + straight * ab, sums.b + swapped * ab,  sums.c + straight * cd,
+                   sums.d + swapped * cd,  sums.e + straight * ef, sums.f + swapped * ef};
+}
+
+static inline Group add_groups(Group one, Group two) {
+    return (Group){one.a + two.a, one.b + two.b, one.c + two.c,
+                   one.d + two.d, one.e + two.e, one.f + two.f};
+}
+
+static inline Vec first_neuron(Vec straight, Vec swapped) {
+    return _mm512_mask_moveldup_ps(straight, 0xAAAA, swapped);
+}
+
+static inline Vec second_neuron(Vec straight, Vec swapped) {
+    return _mm512_mask_movehdup_ps(straight, 0x5555, swapped);
+}
+
+static inline Group by_neuron(Group sums) {
+    return (Group){first_neuron(sums.a, sums.b), second_neuron(sums.a, sums.b),
+                   first_neuron(sums.c, sums.d), second_neuron(sums.c, sums.d),
+                   first_neuron(sums.e, sums.f), second_neuron(sums.e, sums.f)};
+}
+
+static inline void run_group(const TacetLayer* layer, size_t group, size_t count,
+                             const TacetActivity* inputs, TacetActivity* out) {
+    const size_t first = group * TACET_GROUP_SIZE;
+    const size_t next = group + 1 < TACET_GROUPS ? group + 1 : group;
+    const float(*weights)[TACET_GROUP_SIZE] = layer->weights[group];
+    Group one = {0};
+    Group two = {0};
+    size_t rank = 0;
+    for (; rank + 1 < count; rank += 2) {
+        // With many denoisers running, each finds its weights gone from the cache.
+        __builtin_prefetch(layer->weights[next][rank]);
+        one = add_bundle(one, weights[rank], input_at(layer, group, rank, inputs));
+        two = add_bundle(two, weights[rank + 1], input_at(layer, group, rank + 1, inputs));
+    }
+    if (rank < count) {
+        one = add_bundle(one, weights[rank], input_at(layer, group, rank, inputs));
+    }
+    store_group(out->at + first, 0,
+                add_groups(by_neuron(add_groups(one, two)), load_group(layer->biases + first, 0)));
+}
+
+#else
+
+/// Each weight is used up before the next takes a register.
+static inline void add_bundle(Group* one, Group* two, const float* weights, const float* input) {
     const Vec low = vec_load(input);
     const Vec high = vec_load(input + LANES);
     one->a += low * weights[0], two->a += high * weights[0];
@@ -51,46 +106,27 @@ static inline void add_wide_bundle(Group* one, Group* two, const float* weights,
     one->f += low * weights[5], two->f += high * weights[5];
 }
 
-/// With many denoisers running, each finds its weights gone from the cache.
-static inline void prefetch_next_group(const TacetLayer* layer, size_t group, size_t rank) {
-    __builtin_prefetch(layer->weights[group + 1 < TACET_GROUPS ? group + 1 : group][rank]);
-}
-
-static inline void run_group(const TacetLayer* layer, size_t group, size_t count, size_t tile,
+static inline void run_group(const TacetLayer* layer, size_t group, size_t count,
                              const TacetActivity* inputs, TacetActivity* out) {
     const size_t first = group * TACET_GROUP_SIZE;
-    const uint8_t* order = layer->inputs[group];
-    const float(*weights)[TACET_GROUP_SIZE] = layer->weights[group];
-    Group one = load_group(layer->biases + first, tile);
-    Group two = ONE_VECTOR ? empty_group() : load_group(layer->biases + first, tile + LANES);
-    if (ONE_VECTOR) {
-        size_t rank = 0;
-        for (; rank + 1 < count; rank += 2) {
-            prefetch_next_group(layer, group, rank);
-            one = add_bundle(one, weights[rank], vec_load(inputs->at[order[rank] % TACET_ROWS]));
-            two = add_bundle(two, weights[rank + 1],
-                             vec_load(inputs->at[order[rank + 1] % TACET_ROWS]));
-        }
-        if (rank < count) {
-            one = add_bundle(one, weights[rank], vec_load(inputs->at[order[rank] % TACET_ROWS]));
-        }
-        one = (Group){one.a + two.a, one.b + two.b, one.c + two.c,
-                      one.d + two.d, one.e + two.e, one.f + two.f};
-    } else {
+    for (size_t tile = 0; tile < TACET_TILES; tile += 2 * (size_t)LANES) {
+        Group one = load_group(layer->biases + first, tile);
+        Group two = load_group(layer->biases + first, tile + LANES);
         for (size_t rank = 0; rank < count; ++rank) {
-            add_wide_bundle(&one, &two, weights[rank], inputs->at[order[rank] % TACET_ROWS] + tile);
+            add_bundle(&one, &two, layer->weights[group][rank],
+                       input_at(layer, group, rank, inputs) + tile);
         }
+        store_group(out->at + first, tile, one);
         store_group(out->at + first, tile + LANES, two);
     }
-    store_group(out->at + first, tile, one);
 }
+
+#endif
 
 static void run(const TacetLayer* layer, const TacetKept* kept, const TacetActivity* inputs,
                 TacetActivity* sums) {
     for (size_t group = 0; group < TACET_GROUPS; ++group) {
-        for (size_t tile = 0; tile < TACET_TILES; tile += 2 * (size_t)LANES) {
-            run_group(layer, group, kept->bundles[group], tile, inputs, sums);
-        }
+        run_group(layer, group, kept->bundles[group], inputs, sums);
     }
 }
 
