@@ -33,8 +33,8 @@ typedef union {
 typedef struct {
     /// Seals `count` whole blocks.
     void (*blocks)(const void* memory, size_t count, TacetSeal* seal);
-    /// Seals the blocks that hold what the layer kernel reads when it runs `kept`.
-    void (*in_use)(const TacetWorkingCopy* copy, const TacetKept* kept, TacetSeal* seal);
+    /// Seals the blocks that hold what the layer kernel reads at a pruning level.
+    void (*in_use)(const TacetWorkingCopy* copy, unsigned level, TacetSeal* seal);
 } TacetSealKernel;
 
 TACET_DECLARE_FOR_CPUS(TacetSealKernel, tacet_seal);

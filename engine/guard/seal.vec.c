@@ -61,13 +61,14 @@ _Static_assert(offsetof(TacetLayer, biases) < offsetof(TacetLayer, weights) &&
                    offsetof(TacetLayer, weights) < offsetof(TacetLayer, inputs),
                "in_use takes all that lies before and after the weights to be in use");
 
-static void in_use(const TacetWorkingCopy* copy, const TacetKept* kept, TacetSeal* seal) {
+static void in_use(const TacetWorkingCopy* copy, unsigned level, TacetSeal* seal) {
     const size_t bundle_bytes = sizeof copy->layer.weights[0][0];
     Sums sums = {0};
     size_t from = 0;
     size_t start = offsetof(TacetLayer, weights);
     for (size_t group = 0; group < TACET_GROUPS; ++group) {
-        const size_t to = TACET_SEAL_BLOCKS(start + kept->bundles[group] * bundle_bytes);
+        const size_t kept = tacet_kept_bundles(&copy->kept[level], group);
+        const size_t to = TACET_SEAL_BLOCKS(start + kept * bundle_bytes);
         add_blocks(&sums, copy, from, to);
         start += sizeof copy->layer.weights[group];
         from = start / TACET_SEAL_BLOCK > to ? start / TACET_SEAL_BLOCK : to;

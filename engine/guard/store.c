@@ -9,20 +9,9 @@ static void load_working(TacetWorkingCopy* working, TacetSource source) {
     memcpy(working->kept, source.ranking->kept, sizeof working->kept);
 }
 
-/// A damaged count must not take a kernel past the end of its group.
-static TacetKept bounded_kept(const TacetStore* self, unsigned level) {
-    TacetKept kept = self->working.kept[level];
-    for (size_t group = 0; group < TACET_GROUPS; ++group) {
-        const uint8_t count = kept.bundles[group];
-        kept.bundles[group] = count < TACET_NEURONS ? count : TACET_NEURONS;
-    }
-    return kept;
-}
-
 static void seal_working(TacetStore* self, const TacetCoder* coder) {
     for (unsigned level = 0; level <= TACET_FULL_LEVEL; ++level) {
-        const TacetKept kept = bounded_kept(self, level);
-        coder->seal->in_use(&self->working, &kept, &self->seals[level]);
+        coder->seal->in_use(&self->working, level, &self->seals[level]);
     }
     for (size_t block = 0; block < TACET_WORKING_BLOCKS; ++block) {
         self->hashes[block] = tacet_hash(self->working.blocks[block], TACET_SEAL_BLOCK);
@@ -83,15 +72,13 @@ void tacet_store_run(const TacetStore* self, const TacetCoder* coder, TacetGuard
     if (mode == TACET_GUARD_CODED) {
         coder->coded->run(&self->coded, &coder->code, inputs, sums);
     } else {
-        const TacetKept kept = bounded_kept(self, level);
-        coder->connect->run(&self->working.layer, &kept, inputs, sums);
+        coder->connect->run(&self->working.layer, &self->working.kept[level], inputs, sums);
     }
 }
 
 bool tacet_store_sealed(const TacetStore* self, const TacetCoder* coder, unsigned level) {
-    const TacetKept kept = bounded_kept(self, level);
     TacetSeal seal;
-    coder->seal->in_use(&self->working, &kept, &seal);
+    coder->seal->in_use(&self->working, level, &seal);
     return tacet_seals_match(&seal, &self->seals[level]);
 }
 

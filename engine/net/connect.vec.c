@@ -126,7 +126,7 @@ static inline void run_group(const TacetLayer* layer, size_t group, size_t count
 static void run(const TacetLayer* layer, const TacetKept* kept, const TacetActivity* inputs,
                 TacetActivity* sums) {
     for (size_t group = 0; group < TACET_GROUPS; ++group) {
-        run_group(layer, group, kept->bundles[group], inputs, sums);
+        run_group(layer, group, tacet_kept_bundles(kept, group), inputs, sums);
     }
 }
 

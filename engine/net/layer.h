@@ -35,6 +35,11 @@ typedef struct {
     uint8_t bundles[TACET_GROUPS];
 } TacetKept;
 
+/// A damaged count must not take a kernel past the end of its group.
+static inline size_t tacet_kept_bundles(const TacetKept* self, size_t group) {
+    return self->bundles[group] < TACET_NEURONS ? self->bundles[group] : TACET_NEURONS;
+}
+
 /// A layer's bundles in order of falling magnitude, so that pruning only shortens loops.
 typedef struct {
     uint8_t inputs[TACET_GROUPS][TACET_NEURONS]; ///< [group][rank]
