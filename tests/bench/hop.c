@@ -1,11 +1,10 @@
 /// Shows where a hop's time goes, and how the network's time follows its connections.
 #include "base/denormals.h"
 #include "denoiser_state.h"
-#include "dense.h"
+#include "net/connect.h"
 #include "support/signals.h"
 #include "timing.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -100,22 +99,22 @@ static void bare_network(void* context) {
     self->pass.weights = self->guard;
 }
 
-enum { DENSE, ALL, HALF, QUARTER, NETWORKS };
+enum { ALL, HALF, QUARTER, NETWORKS };
 
-/// Returns the time of the fastest unpruned kernel.
+/// Returns the time with every connection.
 static double print_pruning(const char* name, void (*run)(void*), Network* networks) {
     Job jobs[NETWORKS];
     for (size_t index = 0; index < NETWORKS; ++index) {
         jobs[index] = (Job){run, &networks[index]};
     }
     time_jobs(jobs, NETWORKS, ROUNDS, CALLS);
-    const double fastest = fmin(jobs[DENSE].seconds, jobs[ALL].seconds);
     printf("  %-22s", name);
     for (size_t index = 0; index < NETWORKS; ++index) {
-        printf(" %5.0f %3.0f%%", 1e9 * jobs[index].seconds, 100 * jobs[index].seconds / fastest);
+        printf(" %5.0f %3.0f%%", 1e9 * jobs[index].seconds,
+               100 * jobs[index].seconds / jobs[ALL].seconds);
     }
     putchar('\n');
-    return fastest;
+    return jobs[ALL].seconds;
 }
 
 static void print_stages(Bench* bench, double multiply_add_seconds) {
@@ -151,15 +150,14 @@ static void time_cpu(TacetCpu cpu, const char* name, const float* noisy) {
     for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
         tacet_layer_load(&layers[layer], &model->layers[0][layer], &model->rankings[0][layer]);
     }
-    const TacetConnectKernel* pruned = TACET_CHOOSE(tacet_connect, cpu);
-    Network networks[NETWORKS] = {{&bench, layers, TACET_CHOOSE(dense, cpu), TACET_FULL_LEVEL},
-                                  {&bench, layers, pruned, TACET_FULL_LEVEL},
-                                  {&bench, layers, pruned, TACET_FULL_LEVEL / 2},
-                                  {&bench, layers, pruned, TACET_FULL_LEVEL / 4}};
-    printf("%-24s %10s %10s %10s %10s\n", name, "dense", "all", "half", "quarter");
-    const double fastest = print_pruning("multiply-adds", multiply_adds, networks);
+    const TacetConnectKernel* kernel = TACET_CHOOSE(tacet_connect, cpu);
+    Network networks[NETWORKS] = {{&bench, layers, kernel, TACET_FULL_LEVEL},
+                                  {&bench, layers, kernel, TACET_FULL_LEVEL / 2},
+                                  {&bench, layers, kernel, TACET_FULL_LEVEL / 4}};
+    printf("%-24s %10s %10s %10s\n", name, "all", "half", "quarter");
+    const double whole = print_pruning("multiply-adds", multiply_adds, networks);
     print_pruning("with the neurons", bare_network, networks);
-    print_stages(&bench, fastest);
+    print_stages(&bench, whole);
     tacet_denoiser_free(bench.denoiser);
 }
 

@@ -24,7 +24,28 @@ typedef struct {
     size_t block;
     double more_snr_db;
     size_t clip_ms; ///< If set, each clip this long gets a new denoiser, which is timed too.
+    float (*spoil)(float sample);
 } Case;
+
+static float silenced(float sample) {
+    return 0 * sample;
+}
+
+static float made_denormal(float sample) {
+    return 1e-38F * sample;
+}
+
+static float made_faint(float sample) {
+    return 1e-8F * sample;
+}
+
+static float peaks_made_nan(float sample) {
+    return fabsf(sample) > 0.05F ? NAN : sample;
+}
+
+static float clipped_on_dc(float sample) {
+    return fminf(fmaxf(0.5F + 30 * sample, -1), 1);
+}
 
 static const Case cases[] = {
     {"voice-default"},
@@ -62,6 +83,11 @@ static const Case cases[] = {
     {"block-441", .block = 441},
     {"block-8192", .block = 8192},
     {"clips-of-1s", .clip_ms = 1000},
+    {"input-silent", .spoil = silenced},
+    {"input-denormal", .spoil = made_denormal},
+    {"input-faint", .spoil = made_faint},
+    {"input-nan", .spoil = peaks_made_nan},
+    {"input-clipped", .spoil = clipped_on_dc},
 };
 
 typedef struct {
@@ -170,6 +196,9 @@ static void time_case(const Case* row, const float* speech, PeerRun* peers) {
     }
     for (unsigned channel = 0; channel < TACET_MAX_CHANNELS; ++channel) {
         run.in[channel] = make_input(speech, 10 + row->more_snr_db, rate_hz, channel);
+        for (size_t i = 0; row->spoil && i < run.frames; ++i) {
+            run.in[channel][i] = row->spoil(run.in[channel][i]);
+        }
         run.out[channel] = signal_new(run.block);
     }
     Job jobs[] = {{run_tacet, &run}, {run_peer, &peers[0]}, {run_peer, &peers[1]}};

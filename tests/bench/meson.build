@@ -6,12 +6,7 @@ peers_library = shared_library('peers', 'speexdsp.c', 'webrtc.cc',
 benchmark('library', executable('bench-library', 'library.c', 'timing.c',
   link_with: peers_library, dependencies: [engine_dep, signals_dep, dependency('soxr')]))
 
-dense_kernels = []
-foreach cpu, flags : cpu_flags
-  dense_kernels += static_library('dense_' + cpu, 'dense.vec.c', c_args: flags + vector_args,
-    dependencies: engine_private_dep)
-endforeach
-benchmark('hop', executable('bench-hop', 'hop.c', 'timing.c', link_with: dense_kernels,
+benchmark('hop', executable('bench-hop', 'hop.c', 'timing.c',
   dependencies: [engine_private_dep, signals_dep]))
 
 if has_trainer
