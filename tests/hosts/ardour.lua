@@ -91,15 +91,13 @@ function steps.work(preset)
   save()
 end
 
-function steps.export()
+function steps.export(name)
+  insert():enable(name ~= "bypassed")
   settle()
   report("profile", get("Noise profile"))
   report("learn", get("Learn"))
   report("latency", insert():signal_latency())
-  export("cleaned")
-  insert():enable(false)
-  settle()
-  export("bypassed")
+  export(name)
 end
 
 AudioEngine:set_backend("None (Dummy)", "", ""):set_device_name("Silence")

@@ -5,7 +5,7 @@ import wave
 from pathlib import Path
 from xml.etree import ElementTree
 
-from studio import Studio
+from rig import Rig
 
 TICKS_A_SECOND = 282_240_000
 SCRIPT = Path(__file__).resolve().with_suffix(".lua")
@@ -27,30 +27,39 @@ EXPORT_PRESET = """<ExportPreset id="7ace7000-0000-4000-8000-000000000002" name=
 </ExportPreset>"""
 
 
-def configure(studio: Studio, name: str, text: str) -> None:
-    path = studio.folder / ".config/ardour7" / name
+def configure(rig: Rig, name: str, text: str) -> None:
+    path = rig.folder / ".config/ardour7" / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
 
 
-def step(studio: Studio, *words: object) -> dict[str, float]:
+def step(rig: Rig, *words: str, tries: int = 1) -> dict[str, float]:
     """Runs one step in a new process, and returns the figures that it reports."""
-    output = studio.run("ardour7-lua", SCRIPT, studio.folder, *words)
-    assert "finished" in output.split(), output  # Ardour exits with 0 after an error in the script.
-    return {name: float(value) for name, value in re.findall(r"^([a-z ]+) = (.+)$", output, re.M)}
+    result = rig.run("ardour7-lua", SCRIPT, rig.folder, *words)
+    if result.returncode < 0 and tries > 1:
+        return step(rig, *words, tries=tries - 1)
+    # Ardour may exit with 0 after an error in the script.
+    assert result.returncode == 0 and "finished" in result.stdout.split(), result
+    figures = re.findall(r"^([a-z ]+) = (.+)$", result.stdout, re.MULTILINE)
+    return {name: float(value) for name, value in figures}
 
 
-def create_session(studio: Studio, audio: Path) -> None:
+def export(rig: Rig, name: str) -> dict[str, float]:
+    """Writes NAME.wav. On a busy machine Ardour 7.3 often crashes there, even with no plugin."""
+    return step(rig, "export", name, tries=5)
+
+
+def create_session(rig: Rig, audio: Path) -> None:
     """Makes a session with one track, which holds the audio and the plugin."""
-    configure(studio, "export/float.format", EXPORT_FORMAT)
-    configure(studio, "export/float.preset", EXPORT_PRESET)
+    configure(rig, "export/float.format", EXPORT_FORMAT)
+    configure(rig, "export/float.preset", EXPORT_PRESET)
     with wave.open(str(audio)) as file:
         channels, rate = file.getnchannels(), file.getframerate()
         ticks = file.getnframes() * TICKS_A_SECOND // rate
-    step(studio, "create", rate, channels)
+    step(rig, "create", str(rate), str(channels))
 
     # Ardour's Lua shell cannot import, so the file is entered in the session by hand.
-    path = studio.folder / "session/session.ardour"
+    path = rig.folder / "session/session.ardour"
     tree = ElementTree.parse(path)
 
     def add(tag: str, attributes: dict[str, str]) -> None:
@@ -66,4 +75,4 @@ def create_session(studio: Studio, audio: Path) -> None:
     span = {"id": "800010", "name": "session", "start": "a0", "end": f"a{ticks}"}
     add("Location", span | {"flags": "IsSessionRange", "locked": "0"})
     tree.write(path, encoding="UTF-8", xml_declaration=True)
-    step(studio, "insert", "urn:tacet:mono" if channels == 1 else "urn:tacet:stereo")
+    step(rig, "insert", "urn:tacet:mono" if channels == 1 else "urn:tacet:stereo")

@@ -4,7 +4,7 @@ if get_option('b_sanitize') != 'none' or not lilv_dep.found()
 endif
 
 host_python = find_program('python3')
-host_env = {'LV2_PATH': lv2_path}
+host_env = {'LV2_PATH': lv2_path + ':/usr/lib/lv2', 'PYTHONDONTWRITEBYTECODE': '1'}
 host_reference = executable('reference', 'reference.c',
   dependencies: [signals_dep, engine_dep, dependency('sndfile')])
 
@@ -16,6 +16,6 @@ if has_window
   test('jalv', host_python, args: files('test_jalv.py'),
     env: host_env, depends: lv2_bundle, suite: 'hosts', timeout: 150, is_parallel: false)
   embedding = executable('test_embedding', 'test_embedding.c', dependencies: [host_dep, window_deps])
-  test('window-embedding', host_python, args: [files('on_display.py'), embedding.full_path()],
+  test('window-embedding', host_python, args: [files('display.py'), embedding.full_path()],
     env: host_env, depends: lv2_bundle + [embedding], suite: 'hosts')
 endif

@@ -1,13 +1,15 @@
-"""Usage: LV2_PATH=BUILD/plugin/lv2 screenshot.py BUILD/tests/hosts/reference IMAGE.png
+"""Usage: LV2_PATH=$PWD/build/plugin/lv2:/usr/lib/lv2 screenshot.py REFERENCE IMAGE.png
 
-Takes the manual's picture of the window inside Ardour. It also needs x11-apps and ffmpeg.
+Takes the manual's picture of the window inside Ardour. REFERENCE is
+build/tests/hosts/reference. It also needs x11-apps and ffmpeg.
 """
 
 import sys
 from pathlib import Path
 
 from ardour import configure, create_session
-from studio import open_studio
+from display import find_window, start_display
+from rig import Rig
 
 # With these, Ardour opens the session on its dummy sound card and asks nothing.
 SETTINGS = {
@@ -31,29 +33,29 @@ SETTINGS = {
 RULERS = "timecode bbt meter tempo rangemarker transportmarker cdmarker marker cuemarker"
 
 reference, image = (Path(word).resolve() for word in sys.argv[1:])
-with open_studio() as studio:
-    studio.run(reference, "make", "interview.wav", 1)
-    create_session(studio, studio.folder / "interview.wav")
+with Rig() as rig:
+    rig.output(reference, "make", "interview.wav", "1")
+    create_session(rig, rig.folder / "interview.wav")
     for name, text in SETTINGS.items():
-        configure(studio, name, text)
-    session = studio.folder / "session/session.ardour"
+        configure(rig, name, text)
+    session = rig.folder / "session/session.ardour"
     hidden = " ".join(f'{ruler}="0"' for ruler in RULERS.split())
     extra = f'<Extra><RulerVisibility minsec="1" {hidden}/></Extra></Session>'
     session.write_text(session.read_text().replace("</Session>", extra))
 
     def act(commands: str) -> None:
-        studio.run("xdotool", *commands.split())
+        rig.output("xdotool", *commands.split())
 
-    studio.start_display("1280x900")
-    studio.start("ardour.log", "ardour", "--no-announcements", "--no-splash", session)
-    editor = studio.find_window("session - Ardour")
+    start_display(rig, "1280x900")
+    rig.start("ardour", "--no-announcements", "--no-splash", session)
+    editor = find_window(rig, "session - Ardour")
     act(f"sleep 5 windowsize {editor} 1280 900 sleep 2 mousemove 600 600 key shift+e sleep 1")
     act("mousemove 200 268 click 1 sleep 1 mousemove 1182 106 click 1")  # The track; zoom to fit.
     act("mousemove 60 189 click --repeat 2 --delay 80 1")
-    act(f"windowmove {studio.find_window('Voice: Tacet')} 256 290 sleep 1")
+    act(f"windowmove {find_window(rig, 'Voice: Tacet')} 256 290 sleep 1")
     learn = "mousemove 572 658 click 1"
     act(f"{learn} mousemove 157 43 click 1 sleep 1.5 {learn} mousemove 385 500 sleep 9.7")
-    studio.run("xwd", "-root", "-silent", "-out", "screen.xwd")
-    studio.run(
+    rig.output("xwd", "-root", "-silent", "-out", "screen.xwd")
+    rig.output(
         "ffmpeg", "-y", "-i", "screen.xwd", "-vf", "crop=1280:842:0:24", "-pix_fmt", "rgb24", image
     )

@@ -5,43 +5,44 @@ import re
 import wave
 from array import array
 
-from studio import Studio, open_studio, wait_for
+from display import find_window, start_display
+from rig import Program, Rig, wait_for
 
 # Places in the window, at scale 1.
 REDUCTION = (129, 206)
 LEARN = (316, 334)
 
 
-def meter(studio: Studio, symbol: str) -> float:
+def meter(jalv: Program, symbol: str) -> float:
     """Returns the last value that jalv has printed for an output port."""
-    values = re.findall(rf"^{symbol} += (\S+)$", "\n".join(studio.lines("jalv.log")), re.MULTILINE)
+    values = re.findall(rf"^{symbol} += (\S+)$", "\n".join(jalv.lines()), re.MULTILINE)
     return float(values[-1]) if values else float("nan")
 
 
-with open_studio() as studio:
-    studio.start_display("1200x800")
-    server = studio.env["JACK_DEFAULT_SERVER"]
-    studio.start("jack.log", "jackd", "-r", "-S", "-n", server, "-d", "dummy", "-p", 2048)
-    studio.run("jack_wait", "--wait", "--timeout", 120)
+with Rig() as rig:
+    start_display(rig, "1200x800")
+    server = rig.env["JACK_DEFAULT_SERVER"]
+    rig.start("jackd", "-r", "-S", "-n", server, "-d", "dummy", "-p", "2048")
+    rig.output("jack_wait", "--wait", "--timeout", "120")
     options = ["--print-controls", "--jack-name", "tacet"]
-    jalv = studio.start("jalv.log", "stdbuf", "-oL", "jalv.gtk3", *options, "urn:tacet:mono")
-    window = studio.find_window("^Tacet panel$")
-    tree = studio.run("xwininfo", "-tree", "-id", studio.find_window("Tacet Noise Reducer Mono"))
+    jalv = rig.start("stdbuf", "-oL", "jalv.gtk3", *options, "urn:tacet:mono")
+    window = find_window(rig, "^Tacet panel$")
+    tree = rig.output("xwininfo", "-tree", "-id", find_window(rig, "Tacet Noise Reducer Mono"))
     assert re.search(r'"Tacet panel".* 880x540', tree), tree
 
     def mouse(place: tuple[int, int], actions: str) -> None:
-        studio.run("xdotool", "mousemove", "--window", window, *place, *actions.split())
+        rig.output("xdotool", "mousemove", "--window", window, *map(str, place), *actions.split())
 
     # On noise alone, the attenuation follows the Reduction port.
-    with wave.open(str(studio.folder / "noise.wav"), "wb") as noise:
+    with wave.open(str(rig.folder / "noise.wav"), "wb") as noise:
         noise.setparams((1, 2, 48000, 0, "NONE", ""))
         noise.writeframes(array("h", random.Random(1).choices(range(-500, 500), k=240000)))
-    studio.start("play.log", "sndfile-jackplay", "--loop=0", "--autoconnect=tacet:in", "noise.wav")
-    wait_for("reduction", lambda: meter(studio, "attenuation") > 6)
+    rig.start("sndfile-jackplay", "--loop=0", "--autoconnect=tacet:in", "noise.wav")
+    wait_for(lambda: meter(jalv, "attenuation") > 6, "reduction")
     mouse(REDUCTION, "mousedown 1 mousemove_relative 0 40 mousemove_relative 0 160 mouseup 1")
-    wait_for("the drag to 0 dB", lambda: meter(studio, "attenuation") < 0.1)
+    wait_for(lambda: meter(jalv, "attenuation") < 0.1, "the drag to 0 dB")
     mouse(REDUCTION, "click --repeat 2 --delay 1 1")
-    wait_for("the double click", lambda: meter(studio, "attenuation") > 6)
+    wait_for(lambda: meter(jalv, "attenuation") > 6, "the double click")
     mouse(LEARN, "click 1")
-    wait_for("learning", lambda: meter(studio, "profile") == 1)
-    assert jalv.poll() is None
+    wait_for(lambda: meter(jalv, "profile") == 1, "learning")
+    assert jalv.process.poll() is None

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from rig import Rig
 from servers import Jack, Pulse
@@ -7,7 +5,7 @@ from servers import Jack, Pulse
 
 @pytest.fixture
 def rig():
-    with Rig(os.environ["TACET"]) as private:
+    with Rig() as private:
         yield private
 
 

@@ -10,6 +10,7 @@ live_env = {
   'TACET': tacet_exe.full_path(),
   'TACET_PIPEWIRE': has_chain.to_string(),
   'TACET_SANITIZE': get_option('b_sanitize'),
+  'PYTHONPATH': meson.current_source_dir() / '../hosts',
   'PYTHONDONTWRITEBYTECODE': '1',
   'OPENBLAS_NUM_THREADS': '1',
 }
@@ -23,6 +24,6 @@ benchmark('live', executable('bench-live', 'bench.c', dependencies: [standalone_
   timeout: 0)
 # Debian's own Python, which is the one that has the packages.
 benchmark('live-soak', env_program, env: live_env, timeout: 0,
-  args: ['/usr/bin/python3', '-u', files('soak.py'), tacet_exe,
+  args: ['/usr/bin/python3', '-u', files('soak.py'),
          executable('passthrough', 'passthrough.c', dependencies: portaudio_dep)],
-  depends: get_variable('lv2_bundle', []))
+  depends: [tacet_exe, get_variable('lv2_bundle', [])])

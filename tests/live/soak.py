@@ -1,6 +1,6 @@
 """Runs `tacet live` beside a plain pass-through, and times how it meets trouble.
 
-Usage: soak.py TACET PASSTHROUGH [SECONDS], where SECONDS is the length of the long run.
+Usage: TACET=PROGRAM soak.py PASSTHROUGH [SECONDS], where SECONDS is the length of the long run.
 """
 
 import os
@@ -122,10 +122,10 @@ def virtual_microphone(rig: Rig, server: PipeWire | Pulse) -> None:
     mic.stop()
 
 
-def main(tacet: str, passthrough: str, length: str = "30") -> None:
+def main(passthrough: str, length: str = "30") -> None:
     seconds = max(int(length), 20)
     passthrough = str(Path(passthrough).absolute())
-    with Rig(tacet) as rig:
+    with Rig() as rig:
         print(f"PulseAudio, {BUFFER_MS} ms buffers, {seconds} s")
         pulse = Pulse(rig)
         pulse.plug("usb", "USB Microphone")
@@ -133,10 +133,10 @@ def main(tacet: str, passthrough: str, length: str = "30") -> None:
         stalls(rig, passthrough)
         virtual_microphone(rig, pulse)
         loss(rig, pulse.server)
-    with Rig(tacet) as rig:
+    with Rig() as rig:
         print("JACK")
         loss(rig, Jack(rig).server)
-    with Rig(tacet) as rig:
+    with Rig() as rig:
         print("PipeWire")
         pipewire = PipeWire(rig)
         pipewire.plug("usb", "USB Microphone")

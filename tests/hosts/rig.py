@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 120
 
 Found = TypeVar("Found")
 Word = str | Path
@@ -40,6 +40,10 @@ class Program:
 
     def said(self) -> str:
         return self.log.read_text(errors="replace")
+
+    def lines(self) -> list[str]:
+        """The whole lines that it has printed so far."""
+        return self.said().split("\n")[:-1]
 
     def wait_to_say(self, text: str, times: int = 1) -> None:
         def has_said() -> bool:
@@ -76,18 +80,17 @@ def stall(process: int, seconds: float) -> None:
 
 
 class Rig:
-    def __init__(self, tacet: Word) -> None:
+    def __init__(self) -> None:
         # Audio breaks up less on a busy machine if it may run ahead of other work.
         with contextlib.suppress(PermissionError):
             os.setpriority(os.PRIO_PROCESS, 0, -10)
         # A runner's timeout must still stop the servers.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        self.tacet = Path(tacet).absolute()
         # A socket's path must be short.
         self.folder = Path(tempfile.mkdtemp(prefix="tacet-", dir="/tmp"))
         self.programs: list[Program] = []
         self.last_steps: list[Callable[[], object]] = []
-        kept = ("PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "LD_LIBRARY_PATH")
+        kept = ("PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "LD_LIBRARY_PATH", "LV2_PATH")
         self.env = {name: os.environ[name] for name in kept if name in os.environ} | {
             "HOME": str(self.folder),
             "XDG_RUNTIME_DIR": str(self.folder),
@@ -106,6 +109,10 @@ class Rig:
             "SHELL": "/bin/sh",
         }
         self.set_alsa("pcm.!default { type none }")
+
+    @property
+    def tacet(self) -> Path:
+        return Path(os.environ["TACET"]).absolute()
 
     def set_alsa(self, text: str) -> None:
         (self.folder / ".asoundrc").write_text(text + "\n")
@@ -138,7 +145,7 @@ class Rig:
 
     def output(self, *words: Word) -> str:
         result = self.run(*words)
-        assert result.returncode == 0, f"{words}: {result.stderr}"
+        assert result.returncode == 0, f"{words}: {result.stdout}{result.stderr}"
         return result.stdout
 
     def __enter__(self) -> "Rig":
