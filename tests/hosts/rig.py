@@ -5,6 +5,7 @@ nothing here can reach the desktop's own.
 """
 
 import contextlib
+import ctypes
 import os
 import shutil
 import signal
@@ -77,6 +78,13 @@ def stall(process: int, seconds: float) -> None:
     os.kill(process, signal.SIGSTOP)
     time.sleep(seconds)
     os.kill(process, signal.SIGCONT)
+
+
+def cpu_seconds(process: int) -> float:
+    """Includes the threads that have ended, as a stream's does at each restart."""
+    clock = ctypes.c_int()
+    assert ctypes.CDLL(None).clock_getcpuclockid(process, ctypes.byref(clock)) == 0
+    return time.clock_gettime(clock.value)
 
 
 class Rig:

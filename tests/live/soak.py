@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import sound
-from rig import Program, Rig, stall, wait_for
+from rig import Program, Rig, cpu_seconds, stall, wait_for
 from servers import Jack, PipeWire, Pulse
 
 BUFFER_MS = "30"
@@ -29,11 +29,6 @@ def resident_kb(process: int) -> int:
         * os.sysconf("SC_PAGESIZE")
         // 1024
     )
-
-
-def cpu_seconds(process: int) -> float:
-    threads = Path(f"/proc/{process}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
 def start_pair(rig: Rig, passthrough: str, seconds: int) -> dict[str, Program]:
