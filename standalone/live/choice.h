@@ -9,6 +9,7 @@ typedef struct {
     unsigned number;
     char* name;
     char* description;
+    unsigned channels; ///< 0 if the list does not say.
     bool is_default;
     bool needs_whole_name; ///< Part of a name never picks it.
 } Candidate;

@@ -22,7 +22,7 @@ static void parse(LiveRequest* request, int argc, const char** argv) {
     RouteRequest* route = &request->route;
     Recording* recording = &request->recording;
     uint64_t rate_hz = 0;
-    uint64_t channel = 1;
+    uint64_t channel = 0;
     bool is_stereo = false;
     int encoding = -1;
     const Option options[] = {
@@ -30,7 +30,7 @@ static void parse(LiveRequest* request, int argc, const char** argv) {
          .text = &route->input},
         {"output", 'o', "DEVICE", "Play on this device", .text = &route->output},
         {"monitor", 0, NULL, "Play from the start; use headphones", .flag = &route->needs_playback},
-        {"channel", 0, "N", "The input channel that the microphone is on [1]", .whole = &channel,
+        {"channel", 0, "N", "The input channel that the microphone is on", .whole = &channel,
          .minimum = 1, .maximum = ROUTE_MAX_CHANNEL},
         {"stereo", 0, NULL, "Clean that channel and the next", .flag = &is_stereo},
         {"rate", 0, "HZ", "The sample rate; a recording is converted if the device lacks it",
@@ -57,7 +57,8 @@ static void parse(LiveRequest* request, int argc, const char** argv) {
     const Usage usage = {"live", NULL, description, examples, options};
     settings_parse(&usage, argc, argv, &request->settings);
     route->needs_playback |= route->output != NULL;
-    route->first_channel = (unsigned)channel - 1;
+    route->first_channel = (unsigned)MAX(channel, 1) - 1;
+    route->source_channels = channel > 0 ? 2 : 0;
     route->channels = is_stereo ? 2 : 1;
     route->rate_hz = (unsigned)rate_hz;
     route->may_resample = recording->paths[TRACK_CLEAN] || recording->paths[TRACK_RAW];

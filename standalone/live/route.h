@@ -15,6 +15,8 @@ typedef struct {
     bool may_resample; ///< Another rate will do if the input lacks `rate_hz`.
     unsigned channels;
     unsigned first_channel; ///< From 0.
+    /// The channels to ask a sound server for. It mixes a source down to fit a narrower stream.
+    unsigned source_channels;
     double buffer_ms;
 } RouteRequest;
 

@@ -10,6 +10,8 @@
 #define MIC_SOURCE "tacet"
 #define MIC_LABEL "Tacet"
 
+#define MIC_NO_SUCH_CHANNEL "the microphone has no such --channel"
+
 typedef struct {
     Settings settings;
     const char* input; ///< NULL for the default.

@@ -16,6 +16,12 @@ static char* field(const char* text, const char* label) {
     return g_strndup(value, strcspn(value, "\n"));
 }
 
+static unsigned count_channels(const char* block) {
+    g_autofree char* map = field(block, "\n\tChannel Map: ");
+    g_auto(GStrv) positions = g_strsplit(map, ",", -1);
+    return g_strv_length(positions);
+}
+
 bool pactl_is_pulseaudio(void) {
     g_autofree char* info = PACTL("info");
     return info && strstr(info, "\nServer Name: pulseaudio\n");
@@ -40,6 +46,7 @@ GPtrArray* pactl_sources(unsigned* own) {
             *own = number;
         } else if (*name && !g_str_equal(name, PACTL_SINK ".monitor")) {
             Candidate* source = candidates_add(sources, number, name, description);
+            source->channels = count_channels(*block);
             source->is_default = g_str_equal(name, usual);
             // A headset's name is in its monitor's too, and that carries what the user hears.
             source->needs_whole_name = g_str_has_suffix(name, ".monitor");

@@ -164,9 +164,7 @@ static const char* missing_port(const Host* self) {
     }
     const bool has_ports =
         graph_port(graph, self->microphone, PW_DIRECTION_OUTPUT, 0) != GRAPH_NONE;
-    return has_ports && microphone_port(self, 0) == GRAPH_NONE
-               ? "the microphone has no such --channel"
-               : NULL;
+    return has_ports && microphone_port(self, 0) == GRAPH_NONE ? MIC_NO_SUCH_CHANNEL : NULL;
 }
 
 // Ports come late and one by one, so one is only missing if it stays so.

@@ -1,10 +1,9 @@
+#include "cli/messages.h"
 #include "live/clock.h"
 #include "live/worker.h"
 #include "mic/pactl.h"
 #include "mic/servers.h"
 #include "mic/tool.h"
-
-#include "cli/messages.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,6 +59,18 @@ static Janitor janitor_start(void) {
     return (Janitor){process, ends[1]};
 }
 
+static void start_worker(Pulse* self, const Candidate* microphone) {
+    const unsigned channel = self->mic->request->channel;
+    if (channel > microphone->channels) {
+        self->problem = MIC_NO_SUCH_CHANNEL;
+        return;
+    }
+    self->worker.setup.route.source_channels = channel > 0 ? microphone->channels : 0;
+    setenv("PULSE_SOURCE", microphone->name, 1);
+    setenv("PULSE_SINK", PACTL_SINK, 1);
+    worker_start(&self->worker, ORDER_PAUSE);
+}
+
 static void refresh(Pulse* self) {
     g_autoptr(GPtrArray) sources = pactl_sources(&self->source);
     self->refresh_at = 0;
@@ -74,9 +85,7 @@ static void refresh(Pulse* self) {
         self->microphone = number;
     }
     if (microphone && self->worker.process == 0) {
-        setenv("PULSE_SOURCE", microphone->name, 1);
-        setenv("PULSE_SINK", PACTL_SINK, 1);
-        worker_start(&self->worker, ORDER_PAUSE);
+        start_worker(self, microphone);
     }
     self->is_recorded = pactl_is_recorded(self->source);
 }

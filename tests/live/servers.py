@@ -17,6 +17,7 @@ HERE = Path(__file__).parent
 # Without real-time priority, a busy machine can hold a process back for a tenth of a second.
 LONG_BUFFER = ("--buffer", "150")
 PULSE_SINK = "rate=48000 format=float32le norewinds=1"
+PULSE_MAPS = {1: "mono", 2: "stereo", 4: "surround-40"}
 PULSE_FLOATS = ("--raw", "--format=float32le", "--rate=48000", "--channels=1")
 PIPEWIRE_FLOATS = ("--format=f32", "--rate=48000", "--channels=1", "-")
 WIREPLUMBER_PARTS = """
@@ -135,17 +136,19 @@ class Pulse:
             "PulseAudio",
         )
 
-    def plug(self, name: str, description: str, channels: int = 1) -> None:
-        """Adds a microphone that hears the loop, and makes it the default."""
+    def plug(self, name: str, description: str, channels: int = 1, only: str = "") -> None:
+        """Adds a microphone that hears the loop, on one channel `only` if that is named, and makes
+        it the default."""
         sink = f"room{len(self.rig.programs)}"
-        shape = (f"channels={channels}", *PULSE_SINK.split())
+        shape = (f"channel_map={PULSE_MAPS[channels]}", *PULSE_SINK.split())
         self.rig.output("pactl", "load-module", "module-null-sink", f"sink_name={sink}", *shape)
         self.modules[name] = self.rig.output(
             *("pactl", "load-module", "module-remap-source", f"master={sink}.monitor"),
             *(f"source_name={name}", f"source_properties='device.description=\"{description}\"'"),
         ).split()
         self.rig.output("pactl", "set-default-source", name)
-        play_forever(self.rig, "pacat", "-d", sink, "--latency-msec=300", *PULSE_FLOATS)
+        placing = (f"--channel-map={only}", "--no-remix") if only else ()
+        play_forever(self.rig, "pacat", "-d", sink, "--latency-msec=300", *PULSE_FLOATS, *placing)
 
     def unplug(self, name: str) -> None:
         self.rig.output("pactl", "unload-module", *self.modules.pop(name))

@@ -162,11 +162,23 @@ def test_pipewires_microphone_runs_only_while_a_program_listens(rig, pipewire, f
     wait_for(lambda: not is_running(), "the microphone to sleep")
 
 
-@needs_pipewire
-def test_a_channel_is_taken_alone_or_said_to_be_missing(rig, pipewire):
-    pipewire.plug("interface", "Interface", channels=2)
-    result = rig.run(rig.tacet, "mic", "--channel", "3")
+def test_a_missing_channel_is_refused(rig, server):
+    result = rig.run(rig.tacet, "mic", "--input", "laptop", "--channel", "3")
     assert result.returncode == 1 and "no such --channel" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("channels", "position", "number"), [(2, "front-left", "1"), (4, "front-right", "2")]
+)
+def test_on_pulseaudio_a_channel_is_taken_alone(rig, pulse, channels, position, number):
+    pulse.plug("interface", "Interface", channels, only=position)
+    start(rig, "--channel", number, "--reduction", "0")
+    pulse.listen("tacet").expect(sound.assert_untouched)
+
+
+@needs_pipewire
+def test_on_pipewire_a_channel_is_taken_alone(rig, pipewire):
+    pipewire.plug("interface", "Interface", channels=2)
     start(rig, "--channel", "2")
     wait_for(lambda: rig.output("pw-link", "-l").count("<- interface:capture_FR") == 2, "links")
     assert "<- interface:capture_FL" not in rig.output("pw-link", "-l")

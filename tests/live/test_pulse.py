@@ -27,6 +27,12 @@ def test_with_no_arguments_it_listens_and_plays_nothing(rig, pulse):
     assert rig.output("pactl", "list", "short", "sink-inputs").count("\n") == 1  # The loop's.
 
 
+def test_the_first_channel_is_not_mixed_with_the_second(rig, pulse):
+    pulse.plug("interface", "Interface", channels=2, only="front-left")
+    rig.output(rig.tacet, "live", "--channel", "1", "--record-raw", "raw.wav", "--seconds", "6")
+    sound.assert_untouched(soundfile.read(rig.folder / "raw.wav")[0][sound.RATE :])
+
+
 def test_the_delay_comes_back_after_stalls(rig, pulse):
     live = rig.start(rig.tacet, "live", "--monitor", *LONG_BUFFER)
     live.wait_to_say("time=", times=2)
