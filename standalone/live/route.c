@@ -22,6 +22,10 @@ typedef struct {
     GString* problem;
 } Search;
 
+bool route_is_direct(const Route* route, bool plays) {
+    return route->host == paALSA && route->input.is_card && (!plays || route->output.is_card);
+}
+
 static bool is_served(const Route* route) {
     return route->host == paALSA && !route->input.is_card;
 }

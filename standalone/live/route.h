@@ -47,6 +47,9 @@ typedef enum {
 RouteResult route_find(const Backend* backend, const RouteRequest* request, Route* route,
                        GString* problem);
 
+/// Tells whether the stream has only sound cards at its ends, and no server to wait for.
+bool route_is_direct(const Route* route, bool plays);
+
 /// Describes the two ends to PortAudio. Without playback there is no hurry, so the buffer is long.
 void route_parameters(const Backend* backend, const RouteRequest* request, const Route* route,
                       bool plays, PaStreamParameters* input, PaStreamParameters* output);

@@ -109,8 +109,7 @@ static bool open_stream(Stream* self, bool plays) {
         return false;
     }
     // Ahead of a sound server, a callback that waits for it by spinning would starve it.
-    const bool is_direct = route->input.is_card && (!plays || route->output.is_card);
-    if (route->host == paALSA && is_direct && backend->raise_alsa_priority) {
+    if (route_is_direct(route, plays) && backend->raise_alsa_priority) {
         backend->raise_alsa_priority(self->stream, 1);
     }
     self->output_seconds = backend->stream_info(self->stream)->outputLatency;

@@ -1,4 +1,4 @@
-foreach name : ['parts', 'processor']
+foreach name : ['parts', 'processor', 'route']
   test('live ' + name, executable('test-live-' + name, 'test_' + name + '.c',
     dependencies: [standalone_dep, support_dep]))
 endforeach
