@@ -10,6 +10,7 @@ standalone_sources += files(
   'panel.c',
   'processor.c',
   'recorder.c',
+  'recording.c',
   'ring.c',
   'route.c',
   'session.c',

@@ -2,26 +2,13 @@
 #ifndef TACET_LIVE_RECORDER_H
 #define TACET_LIVE_RECORDER_H
 
+#include "live/recording.h"
 #include "live/ring.h"
 
 #include <glib.h>
 #include <stdbool.h>
 
-typedef enum { TRACK_CLEAN, TRACK_RAW, TRACK_COUNT } Track;
-
-typedef struct {
-    const char* paths[TRACK_COUNT]; ///< NULL leaves a track out; "-" is standard output.
-    int encoding;                   ///< Such as SF_FORMAT_PCM_16; 0 chooses by the path.
-    bool is_headerless;
-    bool replace;
-    unsigned rate_hz; ///< 0 keeps the ring's.
-} Recording;
-
 typedef struct Recorder Recorder;
-
-/// Returns EXIT_DONE if the recording looks possible. Otherwise says why not, and returns the
-/// status to exit with.
-int recording_check(const Recording* self);
 
 /// Starts to empty a prepared ring, whose audio is at `rate_hz`.
 Recorder* recorder_start(const Recording* recording, Ring* ring, unsigned rate_hz);
