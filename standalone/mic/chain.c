@@ -1,23 +1,13 @@
 #include "mic/chain.h"
 
+#include <json.h>
+
 const char* chain_unsupported_flag(const Settings* settings) {
     return settings->profile_path            ? "--profile"
            : settings->weights_path          ? "--weights"
            : settings->seed != 0             ? "--seed"
            : settings->cpu != TACET_CPU_BEST ? "--cpu"
                                              : NULL;
-}
-
-static void add_string(GString* text, const char* value) {
-    g_string_append_c(text, '"');
-    for (const char* at = value; *at; ++at) {
-        if (g_ascii_iscntrl(*at)) {
-            g_string_append_printf(text, "\\u%04x", (unsigned)*at);
-        } else {
-            g_string_append_printf(text, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
-        }
-    }
-    g_string_append_c(text, '"');
 }
 
 static void add_plugin(GString* text, const TacetControls* controls) {
@@ -83,10 +73,13 @@ char* chain_arguments(const MicRequest* request, bool has_plugin) {
 char* chain_file(const MicRequest* request, const char* microphone) {
     g_autoptr(GString) target = g_string_new(NULL);
     if (microphone) {
-        g_string_append(target, "        target.object = ");
-        add_string(target, microphone);
-        g_string_append(target,
-                        "\n        node.dont-fallback = true\n        node.linger = true\n");
+        json_object* name = json_object_new_string(microphone);
+        g_string_printf(target,
+                        "        target.object = %s\n"
+                        "        node.dont-fallback = true\n"
+                        "        node.linger = true\n",
+                        json_object_to_json_string_ext(name, JSON_C_TO_STRING_NOSLASHESCAPE));
+        json_object_put(name);
     }
     GString* text = g_string_new(
         "# Tacet's virtual microphone. Save as ~/.config/pipewire/pipewire.conf.d/tacet.conf.\n"
