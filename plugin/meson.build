@@ -27,11 +27,17 @@ if has_window
   subdir('ui')
 endif
 
+# Of two installed copies, hosts load the newer. They take odd numbers for development builds.
+release = meson.project_version().split('.')
+lv2_version_args = [
+  '-DMINOR_VERSION=@0@'.format(2 * (100 * release[0].to_int() + release[1].to_int())),
+  '-DMICRO_VERSION=@0@'.format(2 * release[2].to_int())]
+
 # It runs during the build, so it is made for the machine that builds.
 write_turtle = executable('write-turtle',
   'turtle/main.c', 'turtle/plugins.c', 'turtle/presets.c', 'turtle/syntax.c', port_sources,
   settings_sources, '../engine/base/status.c', include_directories: engine_private,
-  native: true,
+  c_args: lv2_version_args, native: true,
   dependencies: meson.get_compiler('c', native: true).find_library('m'))
 
 lv2_path = meson.current_build_dir() / 'lv2'

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-// Raise the minor version by 2 when a port is added, and the micro version by 2 for any other
-// release. Hosts load the newest copy, and take odd numbers or minor 0 for development builds.
-enum { MINOR_VERSION = 2, MICRO_VERSION = 0 };
-
 enum { IN_PLUGIN = 4, IN_PORT = 8, IN_POINT = 12 };
 
 typedef enum { GROUP_MAIN, GROUP_PROFILE, GROUP_GUARD, GROUP_METERS, GROUP_COUNT } Group;
