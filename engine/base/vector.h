@@ -154,6 +154,26 @@ static inline Vec vec_total(Vec value) {
     return value;
 }
 
+/// The largest lane, in every lane.
+static inline Vec vec_largest(Vec value) {
+    for (int width = LANES; width > 1; width /= 2) {
+        value = vec_max(vec_evens(value, value), vec_odds(value, value));
+    }
+    return value;
+}
+
+enum { VEC_PLACES = 128 };
+
+/// Puts each score's place, counted from `first` and below VEC_PLACES, in its lowest bits, so that
+/// one maximum finds both.
+static inline Vec vec_with_places(Vec scores, size_t first) {
+    return (Vec)(((IntVec)scores & -VEC_PLACES) | ((IntVec){VEC_NEXT} + ((int32_t)first - 1)));
+}
+
+static inline size_t vec_place(Vec score) {
+    return (size_t)(((IntVec)score)[0] & (VEC_PLACES - 1));
+}
+
 /// Base-2 logarithm of a positive, normal number, to 2e-5.
 static inline Vec vec_log2(Vec value) {
     const IntVec bits = (IntVec)value;

@@ -79,20 +79,13 @@ static inline void pitch_match(TacetPitch* self, const TacetPitchTable* table, s
     }
 }
 
-/// The lag rides in the low bits of each score, so that one maximum finds both.
 static inline size_t pitch_best_lag(const TacetPitch* self, const TacetPitchTable* table) {
-    static const int32_t lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    IntVec lanes;
-    memcpy(&lanes, lane_numbers, sizeof lanes);
     Vec best = vec_all(0x1p-10F);
-    for (int32_t lag = 0; lag < TACET_PITCH_LAGS; lag += LANES) {
+    for (size_t lag = 0; lag < TACET_PITCH_LAGS; lag += LANES) {
         const Vec score = vec_load(self->match + lag) * vec_load(table->preference + lag);
-        best = vec_max((Vec)(((IntVec)score & ~127) | (lanes + lag)), best);
+        best = vec_max(vec_with_places(score, lag), best);
     }
-    for (int width = LANES; width > 1; width /= 2) {
-        best = vec_max(vec_evens(best, best), vec_odds(best, best));
-    }
-    return (size_t)(((IntVec)best)[0] & 127);
+    return vec_place(vec_largest(best));
 }
 
 static inline void pitch_update(TacetPitch* self, const TacetPitchTable* table,

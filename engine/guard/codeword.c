@@ -2,11 +2,11 @@
 
 void tacet_codeword_write(TacetCodeword* self, const TacetCoder* coder, const int16_t* message) {
     coder->codec->encode(&coder->code, message, self->values);
-    self->hash = tacet_hash(self->values, sizeof self->values);
+    self->hash = tacet_piece_hash(self->values, sizeof self->values);
 }
 
 bool tacet_codeword_intact(const TacetCodeword* self) {
-    return self->hash == tacet_hash(self->values, sizeof self->values);
+    return self->hash == tacet_piece_hash(self->values, sizeof self->values);
 }
 
 static size_t list_erasures(const TacetCodeword* self, uint8_t* erased) {

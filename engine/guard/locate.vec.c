@@ -42,20 +42,15 @@ static void suspect(Search* self, const TacetCode* code, size_t position) {
 }
 
 static bool find_suspect(const Search* self, size_t* position) {
-    // Each score carries its position in its lowest bits, so one maximum finds both.
-    const int32_t position_bits = TACET_CODE_ROOM - 1;
-    const IntVec lanes = (IntVec){VEC_NEXT} - 1;
     Vec best = {0};
     for (size_t i = 0; i < TACET_CODE_ROOM; i += LANES) {
         const Vec syndrome = vec_load(self->syndrome.at + i);
         const Vec score =
             syndrome * syndrome / vec_max(vec_load(self->leverage.at + i), vec_all(LEAST_LEVERAGE));
-        best = vec_max((Vec)(((IntVec)score & ~position_bits) | (lanes + (int32_t)i)), best);
+        best = vec_max(vec_with_places(score, i), best);
     }
-    for (int width = LANES; width > 1; width /= 2) {
-        best = vec_max(vec_evens(best, best), vec_odds(best, best));
-    }
-    *position = (size_t)(((IntVec)best)[0] & position_bits);
+    best = vec_largest(best);
+    *position = vec_place(best);
     return best[0] > LEAST_EXPLAINED && *position < TACET_CODE_LENGTH;
 }
 

@@ -44,7 +44,7 @@ static inline bool tacet_seals_match(const TacetSeal* left, const TacetSeal* rig
 }
 
 /// Hashes whole 64-bit words. Unlike a seal, it has no pair of flips that tend to cancel.
-static inline uint64_t tacet_hash(const void* memory, size_t bytes) {
+static inline uint64_t tacet_piece_hash(const void* memory, size_t bytes) {
     uint64_t hash = 0;
     for (size_t at = 0; at < bytes; at += sizeof hash) {
         TacetRandom mixer;

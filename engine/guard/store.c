@@ -14,7 +14,7 @@ static void seal_working(TacetStore* self, const TacetCoder* coder) {
         coder->seal->in_use(&self->working, level, &self->seals[level]);
     }
     for (size_t block = 0; block < TACET_WORKING_BLOCKS; ++block) {
-        self->hashes[block] = tacet_hash(self->working.blocks[block], TACET_SEAL_BLOCK);
+        self->hashes[block] = tacet_piece_hash(self->working.blocks[block], TACET_SEAL_BLOCK);
     }
 }
 
@@ -87,7 +87,7 @@ bool tacet_store_piece_intact(const TacetStore* self, size_t piece) {
         return tacet_codeword_intact(&self->words[piece]);
     }
     const size_t block = piece - TACET_LAYER_WORDS;
-    return self->hashes[block] == tacet_hash(self->working.blocks[block], TACET_SEAL_BLOCK);
+    return self->hashes[block] == tacet_piece_hash(self->working.blocks[block], TACET_SEAL_BLOCK);
 }
 
 static void strike_working(TacetWorkingCopy* working, TacetFaults* faults) {

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { TACET_MAX_CREW = 32 };
+enum { TACET_MAX_CREW = 8 };
 
 /// `member` is below the number of threads, and no two running jobs share one.
 typedef void (*TacetJob)(void* context, size_t job, size_t member);

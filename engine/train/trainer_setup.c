@@ -108,7 +108,7 @@ TacetStatus tacet_trainer_new(const TacetCorpus* corpus, const TacetRecipe* reci
     self->corpus = corpus;
     self->recipe = *recipe;
     self->recipe.start = NULL;
-    self->threads = threads < 1 ? 1 : threads > TACET_BATCH ? TACET_BATCH : threads;
+    self->threads = threads < 1 ? 1 : threads > TACET_MAX_CREW ? TACET_MAX_CREW : threads;
     self->pupil.model.stages = recipe->networks;
     if (!hire(self)) {
         tacet_trainer_free(self);
