@@ -209,11 +209,27 @@ static void run_hop(TacetDenoiser* self) {
     tacet_float_mode_set(mode);
 }
 
+/// Returns how many of the frames to take next. The first sound starts a hop, so that the result
+/// does not depend on how much silence a host has run before it.
+static size_t await_sound(TacetDenoiser* self, const float* const* in, size_t from, size_t count) {
+    const float* last = in[self->channel_count - 1];
+    size_t zeros = 0;
+    while (zeros < count && in[0][from + zeros] == 0 && last[from + zeros] == 0) {
+        ++zeros;
+    }
+    if (zeros == 0) {
+        self->has_heard = true;
+        self->filled = 0;
+    }
+    return zeros;
+}
+
 static void stream(TacetDenoiser* self, const float* const* in, float* const* out, size_t count,
                    bool removed) {
     for (size_t done = 0; done < count;) {
         const size_t room = self->stft.hop - self->filled;
-        const size_t part = count - done < room ? count - done : room;
+        const size_t most = count - done < room ? count - done : room;
+        const size_t part = self->has_heard ? most : await_sound(self, in, done, most);
         // Every input is read before any output is written, since they may share buffers.
         for (size_t i = 0; i < self->channel_count; ++i) {
             memcpy(self->channels[i].history + self->newest + self->filled, in[i] + done,

@@ -93,4 +93,5 @@ void tacet_denoiser_reset(TacetDenoiser* self) {
     self->controller = (TacetController){0};
     self->budget = 0;
     self->started = false;
+    self->has_heard = false;
 }

@@ -82,6 +82,7 @@ struct TacetDenoiser {
     unsigned budget;
     bool linked;
     bool started;
+    bool has_heard; ///< Anything but zeros, since the last reset.
 
     TacetChannel channels[];
 };

@@ -94,33 +94,14 @@ static TacetDenoiser* new_engine(unsigned channels, const char* preset_name, con
     return engine;
 }
 
-static double match_engine_db(TacetDenoiser* engine, size_t lead, const Audio* input,
-                              const Audio* exported, size_t frames) {
+/// Cleans the audio in place, and returns its delay.
+static size_t clean(const Audio* audio, const char* preset_name, const char* profile) {
+    TacetDenoiser* engine = new_engine(audio->channels, preset_name, profile);
     const size_t latency = tacet_denoiser_latency(engine);
-    float* silence = signal_new(RATE);
-    const Audio cleaned = {input->channels, {signal_new(frames + RATE), signal_new(frames + RATE)}};
-    tacet_denoiser_reset(engine);
-    tacet_denoiser_process(engine, (const float*[]){silence, silence}, cleaned.samples, lead);
-    tacet_denoiser_process(engine, (const float* const*)input->samples, cleaned.samples,
-                           frames + latency);
-    const double match = match_db(&cleaned, latency, exported, frames);
-    free(silence);
-    free(cleaned.samples[0]);
-    free(cleaned.samples[1]);
-    return match;
-}
-
-/// A host runs some silence first, whose length sets where the engine's hops fall. That is all
-/// that is searched for: the alignment is not.
-static size_t find_lead(TacetDenoiser* engine, const Audio* input, const Audio* exported) {
-    size_t best = 0;
-    double best_match = -HUGE_VAL;
-    for (size_t lead = 0; lead < RATE / 50; ++lead) {
-        const double match = match_engine_db(engine, lead, input, exported, RATE / 10);
-        best = match > best_match ? lead : best;
-        best_match = fmax(match, best_match);
-    }
-    return best;
+    tacet_denoiser_process(engine, (const float* const*)audio->samples, audio->samples,
+                           FRAMES + latency);
+    tacet_denoiser_free(engine);
+    return latency;
 }
 
 int main(int argc, char** argv) {
@@ -133,13 +114,8 @@ int main(int argc, char** argv) {
     }
     const Audio input = read_audio(argv[2]);
     const Audio exported = read_audio(argv[3]);
-    double match = match_db(&input, 0, &exported, FRAMES);
-    if (argc == 6) {
-        TacetDenoiser* engine = new_engine(input.channels, argv[4], argv[5]);
-        match = match_engine_db(engine, find_lead(engine, &input, &exported), &input, &exported,
-                                FRAMES);
-        tacet_denoiser_free(engine);
-    }
+    const size_t delay = argc == 6 ? clean(&input, argv[4], argv[5]) : 0;
+    const double match = match_db(&input, delay, &exported, FRAMES);
     printf("%s differs from the %s by %.1f dB\n", argv[3], argc == 6 ? "engine's output" : "input",
            -match);
     for (unsigned channel = 0; channel < 2; ++channel) {

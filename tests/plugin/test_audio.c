@@ -128,6 +128,19 @@ TEST(activate_forgets_what_was_heard) {
     take_free(&take);
 }
 
+TEST(silence_that_a_host_runs_first_changes_nothing) {
+    Take take = take_speech(44100, 0.5);
+    take_expect(&take, 2, NULL);
+    for (size_t lead = 1; lead < 2000; lead += 511) {
+        Slot* slot = slot_new(2, take.rate_hz);
+        float silence[2000] = {0};
+        slot_run(slot, (float*[]){silence, silence}, take.out, 0, lead);
+        take_assert_plays(&take, slot, lead);
+        slot_free(slot);
+    }
+    take_free(&take);
+}
+
 static void assert_meters_in_range(Slot* slot) {
     for (TacetMeter meter = 0; meter < TACET_METER_COUNT; ++meter) {
         const TacetValueInfo* info = tacet_meter_info(meter);
@@ -258,6 +271,7 @@ int main(void) {
         cmocka_unit_test(the_reported_latency_is_the_measured_one_in_every_model),
         cmocka_unit_test(bypass_fades_to_the_delayed_input),
         cmocka_unit_test(activate_forgets_what_was_heard),
+        cmocka_unit_test(silence_that_a_host_runs_first_changes_nothing),
         cmocka_unit_test(any_float_on_any_port_is_safe),
         cmocka_unit_test(an_unsupported_rate_is_refused_with_a_message),
         cmocka_unit_test(no_feature_and_no_real_atom_buffer_is_needed),
