@@ -33,10 +33,11 @@ typedef struct {
     TacetActivity input_slope;
     const TacetConnectKernel* connect;
     unsigned stages;
+    float floor;
 } TacetBackward;
 
 typedef struct {
-    /// Takes the gradient for the spectrum that was removed with no floor or gate, and leaves the
+    /// Takes the gradient for the spectrum that was removed with no gate, and leaves the
     /// gradient for each layer's sums in its tape.
     void (*run)(TacetBackward* self, const TacetBins* removed_slope, TacetHopView now,
                 TacetHopView before);

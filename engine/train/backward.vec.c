@@ -15,7 +15,7 @@ static inline Vec where_positive(const float* sum, Vec slope) {
 
 /// Writes the gradient for the gains, in rows of tiles.
 static inline void back_through_filter(const TacetHopTape* hop, const TacetBins* removed_slope,
-                                       TacetGains* rows) {
+                                       float floor, TacetGains* rows) {
     TACET_ALIGNED float along[TACET_BANDED_BINS];
     TACET_ALIGNED float across[TACET_VOICED_BINS];
     TACET_ALIGNED float combed[TACET_VOICED_BINS];
@@ -40,8 +40,14 @@ static inline void back_through_filter(const TacetHopTape* hop, const TacetBins*
         const Vec comb = vec_load(slope.comb.at + band);
         add_to(slope.gain.at + band,
                turn * vec_load(gains->turn.at + band) + comb * vec_load(gains->comb.at + band));
-        vec_store(slope.turn.at + band, turn * vec_load(gains->gain.at + band));
-        vec_store(slope.comb.at + band, comb * vec_load(gains->gain.at + band));
+        const Vec shaped = vec_max(vec_load(gains->gain.at + band) - floor, vec_all(0));
+        vec_store(slope.turn.at + band, turn * shaped);
+        vec_store(slope.comb.at + band, comb * shaped);
+    }
+    for (size_t band = 0; band < TACET_BANDS; band += LANES) {
+        const IntVec above_floor = vec_load(gains->gain.at + band) > floor;
+        vec_store(slope.gain.at + band,
+                  vec_select(above_floor, vec_load(slope.gain.at + band), vec_all(0)));
     }
     bands_to_tiles(slope.gain.at, rows->gain.at);
     bands_to_tiles(slope.turn.at, rows->turn.at);
@@ -197,7 +203,7 @@ static void run(TacetBackward* self, const TacetBins* removed_slope, TacetHopVie
                 TacetHopView before) {
     const TacetActivity* outputs = &now.layers[self->stages * TACET_LAYERS - 1].sums;
     TacetGains rows;
-    back_through_filter(now.hop, removed_slope, &rows);
+    back_through_filter(now.hop, removed_slope, self->floor, &rows);
     memset(&self->output_slope, 0, sizeof self->output_slope);
     back_through_gains(self, &rows, outputs, now, before);
     back_through_meters(now.hop, outputs, &self->output_slope);

@@ -125,9 +125,9 @@ static void record_hop(TacetLesson* self, TacetHopTape* tape) {
     self->recording[self->effort.stages * TACET_LAYERS - 1].sums = self->pass.outputs;
 }
 
-/// Leaves in `output` the example less `depth` times what the network removes.
-static void run_forward(TacetLesson* self, const TacetExample* example, TacetLimits limits,
-                        float depth, bool record) {
+/// Leaves the cleaned example in `output`.
+static void run_forward(TacetLesson* self, const TacetExample* example, bool record) {
+    const TacetLimits limits = {example->floor, 1};
     const size_t bins = tacet_stft_bins(&self->stft);
     const float* noisy = example->samples + TACET_EXAMPLE_LEAD;
     float overlap[TACET_HOP_ROOM] = {0};
@@ -157,7 +157,7 @@ static void run_forward(TacetLesson* self, const TacetExample* example, TacetLim
             ->remove(&self->stft, &self->frame, &tape->verdict.gains, limits, &self->scratch,
                      overlap, self->output + start);
         for (size_t i = start; i < start + HOP; ++i) {
-            self->output[i] = example->samples[i] - depth * self->output[i];
+            self->output[i] = example->samples[i] - self->output[i];
         }
     }
 }
@@ -209,12 +209,9 @@ _Static_assert(HOPS % GRADIENT_HOPS == 0, "every hop must be counted once");
 
 double tacet_lesson_learn(TacetLesson* self, const TacetPupil* pupil, unsigned budget,
                           const TacetExample* example, TacetChainValues* gradient) {
-    // Leaving a little of the input in spends no effort on noise that the user's floor lets by,
-    // and unlike a floor it never stops the gradient.
-    const float depth = 1 - 0.008F;
     self->pupil = pupil;
     self->effort = tacet_budget_effort(budget);
-    run_forward(self, example, (TacetLimits){0, 1}, depth, gradient != NULL);
+    run_forward(self, example, gradient != NULL);
     float* slope = self->slope + TACET_EXAMPLE_LEAD;
     const double loss =
         TACET_CHOOSE(tacet_loss, self->cpu)
@@ -222,8 +219,9 @@ double tacet_lesson_learn(TacetLesson* self, const TacetPupil* pupil, unsigned b
         tacet_judge_meters(example, &self->stft, self->hops + 1);
     if (gradient) {
         for (size_t i = 0; i < TACET_EXAMPLE_SAMPLES; ++i) {
-            slope[i] *= -depth;
+            slope[i] = -slope[i];
         }
+        self->backward.floor = example->floor;
         run_backward(self, gradient);
     }
     return loss;
@@ -233,8 +231,7 @@ double tacet_lesson_error_db(TacetLesson* self, const TacetPupil* pupil, unsigne
                              const TacetExample* example) {
     self->pupil = pupil;
     self->effort = tacet_budget_effort(budget);
-    const float floor = powf(10, -tacet_control_info(TACET_REDUCTION)->initial / 20);
-    run_forward(self, example, (TacetLimits){floor, 1}, 1, false);
+    run_forward(self, example, false);
     double error = 1e-9;
     double clean = 1e-9;
     for (size_t i = 0; i < TACET_EXAMPLE_SAMPLES - HOP; ++i) {

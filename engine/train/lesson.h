@@ -34,7 +34,7 @@ TacetProfiler tacet_lesson_profiler(TacetLesson* self);
 double tacet_lesson_learn(TacetLesson* self, const TacetPupil* pupil, unsigned budget,
                           const TacetExample* example, TacetChainValues* gradient);
 
-/// Returns the mean squared error over the clean power at the default `reduction`, in decibels.
+/// Returns the mean squared error over the clean power, in decibels.
 double tacet_lesson_error_db(TacetLesson* self, const TacetPupil* pupil, unsigned budget,
                              const TacetExample* example);
 

@@ -5,8 +5,8 @@
 // The four terms' weights.
 static const float spectral_weight = 0.7F;
 static const double error_weight = 0.25;
-static const double loudness_weight = 0.6;
-static const float envelope_weight = 7;
+static const float loudness_weight = 4;
+static const float envelope_weight = 16;
 
 static const float complex_share = 0.06F; ///< Of the spectral term; the rest heeds magnitude alone.
 static const float loss_of_speech = 1.5F; ///< How much more a bin that is too quiet counts.

@@ -35,7 +35,7 @@ static void scale_stretch(float* samples, size_t start, size_t length, float gai
 
 static void place_wanted(TacetExample* self, TacetDraw* draw, const TacetLoop* loop) {
     memset(self->clean, 0, sizeof self->clean);
-    if (tacet_draw_chance(draw, 0.05F)) {
+    if (tacet_draw_chance(draw, 0.06F)) {
         return;
     }
     add_loop(self->clean, loop, tacet_random_below(&draw->random, TACET_LOOP_SAMPLES), 1);
@@ -50,13 +50,13 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, const TacetLoop* l
 
 static float draw_noise_gain(TacetDraw* draw) {
     const float choice = tacet_draw_between(draw, 0, 1);
-    if (choice < (draw->steady_only ? 0.25F : 0.06F)) {
+    if (choice < (draw->steady_only ? 0.25F : 0.12F)) {
         return tacet_draw_gain(draw, -80, -45);
     }
     if (draw->steady_only) {
         return tacet_draw_gain(draw, -35, -3);
     }
-    return choice < 0.2F ? tacet_draw_gain(draw, -40, -18) : tacet_draw_gain(draw, -20, 4);
+    return choice < 0.23F ? tacet_draw_gain(draw, -40, -18) : tacet_draw_gain(draw, -20, 4);
 }
 
 static void learn_profile(TacetExample* self, TacetDraw* draw, const TacetLoop* loop, float gain,
@@ -86,9 +86,15 @@ static size_t draw_bins(TacetDraw* draw) {
                             : TACET_BANDED_BINS + 1;
 }
 
+static float default_floor(void) {
+    return powf(10, -tacet_control_info(TACET_REDUCTION)->initial / 20);
+}
+
 void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loops,
                       TacetProfiler profiler) {
     place_wanted(self, draw, loops.wanted);
+    // The floor spends no effort on noise that most users let by. The rest need deeper gains.
+    self->floor = tacet_draw_chance(draw, 0.55F) ? default_floor() : 0;
     self->bins = draw_bins(draw);
     self->top_hz =
         fminf(fminf(loops.wanted->top_hz, all_hz), profiler.stft->bin_hz * (float)(self->bins - 4));
@@ -131,6 +137,7 @@ void tacet_mix_plain(TacetExample* self, TacetIngredients loops, float snr_db) {
     float* noisy = memcpy(self->samples + TACET_EXAMPLE_LEAD, self->clean, sizeof self->clean);
     add_loop(noisy, loops.noises[0], 0, powf(10, -snr_db / 20));
     self->has_profile = false;
+    self->floor = default_floor();
     self->bins = TACET_BANDED_BINS + 1;
     self->top_hz = fminf(loops.wanted->top_hz, all_hz);
 }

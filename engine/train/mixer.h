@@ -19,6 +19,7 @@ typedef struct {
     TacetBands profile;
     bool has_profile;
     size_t bins;  ///< The network hears this many bins, as it would at a lower sample rate.
+    float floor;  ///< The least gain, as `reduction` sets it.
     float top_hz; ///< Nothing above this is judged.
 } TacetExample;
 

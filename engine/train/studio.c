@@ -209,7 +209,7 @@ static void find_speech(TacetStudio* self, TacetDraw* draw, size_t count) {
 }
 
 void tacet_studio_wanted(TacetStudio* self, TacetDraw* draw, TacetLoop* loop) {
-    const size_t count = begin(self, draw, draw->steady_only ? 0.9F : 0.6F);
+    const size_t count = begin(self, draw, draw->steady_only ? 0.9F : 0.7F);
     const float choice = tacet_draw_between(draw, 0, 1);
     const float music = !tacet_draw_has(draw, TACET_SOUND_MUSIC) ? 0
                         : draw->steady_only                      ? 0.45F
@@ -227,9 +227,9 @@ void tacet_studio_wanted(TacetStudio* self, TacetDraw* draw, TacetLoop* loop) {
     transform(self, 480);
     loop->top_hz = made_up || choice < music ? 20000 : find_top_hz(self);
     const float low_cut_hz = tacet_draw_chance(draw, 0.15F) ? tacet_draw_ratio(draw, 60, 300) : 30;
-    change_tone(self, draw, tacet_draw_between(draw, 0, 5), tacet_draw_between(draw, -1.2F, 1.2F),
+    change_tone(self, draw, tacet_draw_between(draw, 0, 6), tacet_draw_between(draw, -1.5F, 1.5F),
                 low_cut_hz, 1e6F);
-    add_room(self, draw, made_up ? 0.5F : 0.15F, -18);
+    add_room(self, draw, made_up ? 0.5F : 0.3F, -18);
     finish(self, loop);
 }
 

@@ -5,7 +5,7 @@
 
 /// The share of a run before pruning starts, and of the examples after that which run pruned.
 static const float pruning_start = 0.1F;
-static const float pruned_share = 0.35F;
+static const float pruned_share = 0.4F;
 
 static void fill_pool_slot(TacetTrainer* self, uint64_t loop, size_t member) {
     tacet_trainer_make_loops(self, member, TACET_FOR_LOOPS, loop,
@@ -31,10 +31,15 @@ static unsigned draw_budget(const TacetTrainer* self, TacetDraw* draw) {
     if (tacet_trainer_share_done(self) < pruning_start || !tacet_draw_chance(draw, pruned_share)) {
         return full;
     }
-    static const unsigned sixteenths[] = {3, 4, 4, 5, 6, 7, 8, 8, 8, 8, 8, 8, 8, 10, 12, 14};
-    return full *
-           sixteenths[tacet_random_below(&draw->random, sizeof sixteenths / sizeof *sixteenths)] /
-           16;
+    // The default `economy` runs a single network at about half.
+    if (self->recipe.networks == 1 && tacet_draw_chance(draw, 0.45F)) {
+        return full / 2;
+    }
+    const unsigned least = 3 * full / 16;
+    // The lower of two draws, since the fewer the connections, the more they have to learn.
+    const size_t one = tacet_random_below(&draw->random, full - least);
+    const size_t other = tacet_random_below(&draw->random, full - least);
+    return least + (unsigned)(one < other ? one : other);
 }
 
 /// Gives each example the same say, so that a rare hard one cannot set every sign in its batch.
