@@ -150,12 +150,12 @@ static void decide(TacetDenoiser* self, size_t index, bool weights_ready) {
 }
 
 /// Fades between bypass, the cleaned sound and what is removed, from `before` to `after`.
-static void mix(TacetChannel* channel, const float* dry, size_t hop, TacetGlides before,
-                TacetGlides after) {
+static void mix(const TacetDenoiser* self, TacetChannel* channel, TacetGlides before) {
+    const TacetGlides after = self->glides;
+    const size_t hop = self->stft.hop;
+    const float* dry = channel->history + self->newest - hop;
     if (before.wet == 1 && after.wet == 1 && before.listen == 0 && after.listen == 0) {
-        for (size_t i = 0; i < hop; ++i) {
-            channel->output[i] = dry[i] - channel->removed[i];
-        }
+        self->filter->subtract(dry, channel->removed, hop, channel->output);
         return;
     }
     for (int i = 0; i < (int)hop; ++i) {
@@ -170,10 +170,9 @@ static void mix(TacetChannel* channel, const float* dry, size_t hop, TacetGlides
 static void synthesise(TacetDenoiser* self, size_t index, TacetGlides before) {
     TacetChannel* channel = &self->channels[index];
     const TacetListener* listener = &self->listeners[self->linked ? 0 : index];
-    const size_t hop = self->stft.hop;
     self->filter->remove(&self->stft, &channel->frame, &listener->verdict.gains, listener->limits,
                          &self->scratch, channel->overlap, channel->removed);
-    mix(channel, channel->history + self->newest - hop, hop, before, self->glides);
+    mix(self, channel, before);
 }
 
 static void begin_next_hop(TacetDenoiser* self) {

@@ -22,6 +22,8 @@ typedef struct {
     /// carries the next hop's first part. Both arrays have TACET_HOP_ROOM.
     void (*remove)(TacetStft* stft, const TacetFrame* frame, const TacetGains* gains,
                    TacetLimits limits, TacetBins* scratch, float* overlap, float* removed);
+    /// Writes `count` samples of `dry` less `removed`, and may run a vector past them.
+    void (*subtract)(const float* dry, const float* removed, size_t count, float* output);
     /// Writes the power that the gains leave in each band, and returns its share of the whole.
     float (*power_left)(const TacetBands* power, const TacetGains* gains, TacetLimits limits,
                         TacetBands* left);

@@ -40,6 +40,12 @@ static void remove_noise(TacetStft* stft, const TacetFrame* frame, const TacetGa
     }
 }
 
+static void subtract(const float* dry, const float* removed, size_t count, float* output) {
+    for (size_t i = 0; i < count; i += LANES) {
+        vec_store(output + i, vec_load(dry + i) - vec_load(removed + i));
+    }
+}
+
 static float power_left(const TacetBands* power, const TacetGains* gains, TacetLimits limits,
                         TacetBands* left) {
     for (size_t band = 0; band < TACET_BANDS; band += LANES) {
@@ -64,4 +70,4 @@ static bool admit(float* samples, size_t count) {
     return vec_total(sum)[0] > faintest * (float)count;
 }
 
-const TacetFilterKernels TACET_FOR_CPU(tacet_filter) = {remove_noise, power_left, admit};
+const TacetFilterKernels TACET_FOR_CPU(tacet_filter) = {remove_noise, subtract, power_left, admit};
