@@ -55,6 +55,49 @@ TEST(version_1_is_little_endian_with_a_known_hash) {
     free(model);
 }
 
+/// Two networks of random weights, which heed every feature and drive every output.
+static TacetModel* random_version_1_model(void) {
+    enum {
+        VALUES = 2 * 3 * (60 + 16) * 60,
+        SIZE = WEIGHTS_AT + 2 * (VALUES + 9 * 32) + HASH_BYTES
+    };
+    uint8_t* at =
+        (uint8_t*)memcpy(memset(bytes, 0, SIZE), "TACETNET\1\0", NETWORKS_AT) + WEIGHTS_AT;
+    TacetRandom random = {1};
+    for (size_t i = 0; i < VALUES; ++i) {
+        tacet_put(&at, tacet_random_below(&random, 51) - 25, 2);
+    }
+    rewrite(SIZE, NETWORKS_AT, 2);
+    TacetModel* model = NULL;
+    assert_int_equal(tacet_model_parse(bytes, SIZE, &model), TACET_OK);
+    return model;
+}
+
+// A file does not say which features and routing its weights were trained for: the version does.
+// These figures are from release 0.1.0, and a change that moves them needs a new version.
+TEST(version_1_weights_keep_their_meaning) {
+    const double drops_db[] = {8.648, 5.241, 4.942, 4.601, 6.978, 7.235, 6.746, 9.739};
+    const size_t part = SECONDS(0.25);
+    const size_t count = COUNT_OF(drops_db) * part;
+    TacetModel* model = random_version_1_model();
+    TacetDenoiser* denoiser = NULL;
+    assert_int_equal(tacet_denoiser_new(&(TacetSetup){RATE, 1, model}, &denoiser), TACET_OK);
+    tacet_denoiser_set(denoiser, TACET_ECONOMY, 0);
+    float* speech = signal_speech(count, RATE, 1);
+    float* in = signal_with_noise(speech, count, 10, 1);
+    float* out = signal_new(count);
+    for (size_t i = 0; i < COUNT_OF(drops_db); ++i) {
+        tacet_denoiser_set(denoiser, TACET_LEARN, i < COUNT_OF(drops_db) / 2);
+        run_into(denoiser, in + i * part, out + i * part, part);
+        assert_between(drop_db(in, out, i * part, part) - drops_db[i], -0.01, 0.01);
+    }
+    tacet_denoiser_free(denoiser);
+    tacet_model_free(model);
+    free(speech);
+    free(in);
+    free(out);
+}
+
 TEST(any_flipped_bit_or_cut_is_refused) {
     const size_t size = write_builtin(TACET_MODEL_VOICE);
     TacetRandom random = {1};
@@ -92,6 +135,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_comes_back_whole),
         cmocka_unit_test(version_1_is_little_endian_with_a_known_hash),
+        cmocka_unit_test(version_1_weights_keep_their_meaning),
         cmocka_unit_test(any_flipped_bit_or_cut_is_refused),
         cmocka_unit_test(a_true_hash_does_not_excuse_a_wrong_field),
     };
