@@ -3,13 +3,13 @@
 #include "train/loudness.vec.h"
 
 // The four terms' weights.
-static const float spectral_weight = 0.7F;
-static const double error_weight = 0.25;
+static const float spectral_weight = 1.1F;
+static const double error_weight = 1.2;
 static const float loudness_weight = 4;
 static const float envelope_weight = 16;
 
 static const float complex_share = 0.06F; ///< Of the spectral term; the rest heeds magnitude alone.
-static const float loss_of_speech = 1.5F; ///< How much more a bin that is too quiet counts.
+static const float loss_of_speech = 2.2F; ///< How much more a bin that is too quiet counts.
 static const double least_error =
     3e-4; ///< Error more than 35 dB under the sound earns little more.
 static const float compression = 0.3F;
@@ -111,7 +111,8 @@ static double judge(TacetLoss* self, const TacetExample* example, const float* o
         (float)(2 * error_weight / ((error + least_error) * TACET_LOSS_FRAMES));
 
     memset(&self->power_slope, 0, sizeof self->power_slope);
-    loss += add_loudness_term(self, loudness_weight) + add_envelope_term(self, envelope_weight);
+    loss += add_loudness_term(self, example->heed_speech * loudness_weight) +
+            add_envelope_term(self, example->heed_speech * envelope_weight);
 
     memset(slope, 0, TACET_EXAMPLE_SAMPLES * sizeof *slope);
     memset(&self->bins, 0, sizeof self->bins);

@@ -46,10 +46,9 @@ static float judge_power(float guess, float truth, float least, float weight, fl
 }
 
 double tacet_judge_meters(const TacetExample* example, const TacetStft* stft, TacetHopTape* hops) {
-    const float voice_weight = 0.6F / TACET_EXAMPLE_HOPS;
+    const float voice_weight = example->heed_speech / TACET_EXAMPLE_HOPS;
     // The true powers are of all the bins, so they judge only a network that heard them all.
-    const float power_weight =
-        example->bins == tacet_stft_bins(stft) ? 0.3F / TACET_EXAMPLE_HOPS : 0;
+    const float power_weight = example->bins == tacet_stft_bins(stft) ? 0.8F * voice_weight : 0;
     Powers recent[WINDOW_HOPS] = {0};
     double loss = 0;
     for (size_t hop = 0; hop < TACET_EXAMPLE_HOPS; ++hop) {

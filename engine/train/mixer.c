@@ -35,7 +35,7 @@ static void scale_stretch(float* samples, size_t start, size_t length, float gai
 
 static void place_wanted(TacetExample* self, TacetDraw* draw, const TacetLoop* loop) {
     memset(self->clean, 0, sizeof self->clean);
-    if (tacet_draw_chance(draw, 0.06F)) {
+    if (tacet_draw_chance(draw, 0.05F)) {
         return;
     }
     add_loop(self->clean, loop, tacet_random_below(&draw->random, TACET_LOOP_SAMPLES), 1);
@@ -95,6 +95,7 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
     place_wanted(self, draw, loops.wanted);
     // The floor spends no effort on noise that most users let by. The rest need deeper gains.
     self->floor = tacet_draw_chance(draw, 0.55F) ? default_floor() : 0;
+    self->heed_speech = draw->steady_only ? 0.15F : 1;
     self->bins = draw_bins(draw);
     self->top_hz =
         fminf(fminf(loops.wanted->top_hz, all_hz), profiler.stft->bin_hz * (float)(self->bins - 4));

@@ -18,9 +18,10 @@ typedef struct {
     float clean[TACET_EXAMPLE_SAMPLES];
     TacetBands profile;
     bool has_profile;
-    size_t bins;  ///< The network hears this many bins, as it would at a lower sample rate.
-    float floor;  ///< The least gain, as `reduction` sets it.
-    float top_hz; ///< Nothing above this is judged.
+    float heed_speech; ///< Scales the parts of the loss that are made for speech alone.
+    size_t bins;       ///< The network hears this many bins, as it would at a lower sample rate.
+    float floor;       ///< The least gain, as `reduction` sets it.
+    float top_hz;      ///< Nothing above this is judged.
 } TacetExample;
 
 /// The loops to draw from.

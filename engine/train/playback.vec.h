@@ -15,7 +15,8 @@ static const float playback_power = 6e9F;
 static const float faint_frame = 5e3F;
 static const float silent_frame = 5.1e3F;
 static const float least_gain = 3e-4F;
-static const float most_gain = 5;
+static const float least_gain_in_silence = 0.5F; ///< Noise that is left in a pause stands out.
+static const float most_gain = 1.15F;            ///< More would let the network turn speech down.
 static const float gain_memory = 0.2F;
 
 /// A value for each critical band.
@@ -53,8 +54,8 @@ static inline void playback_init(Playback* self, const TacetLoss* loss) {
         self->match[frame] = clean / played_total(&loss->output_power, frame);
         self->smooth[frame] = smooth =
             gain_memory * smooth + (1 - gain_memory) * self->match[frame];
-        // Noise that is left in a pause is heard as it is.
-        self->gain[frame] = clean < silent_frame ? 1 : fminf(fmaxf(smooth, least_gain), most_gain);
+        const float least = clean < silent_frame ? least_gain_in_silence : least_gain;
+        self->gain[frame] = fminf(fmaxf(smooth, least), most_gain);
     }
 }
 

@@ -214,7 +214,7 @@ void tacet_studio_wanted(TacetStudio* self, TacetDraw* draw, TacetLoop* loop) {
     const float music = !tacet_draw_has(draw, TACET_SOUND_MUSIC) ? 0
                         : draw->steady_only                      ? 0.45F
                                                                  : 0.015F;
-    const bool made_up = choice > (draw->steady_only ? 0.7F : 0.97F);
+    const bool made_up = choice > (draw->steady_only ? 0.7F : 0.95F);
     if (choice < music) {
         tacet_draw_stretch(draw, TACET_SOUND_MUSIC, 1, self->source, count);
     } else if (!made_up) {

@@ -28,6 +28,7 @@ static Bench* bench_new(TacetCpu cpu) {
     free(noisy);
     self->example.bins = TACET_BANDED_BINS + 1;
     self->example.top_hz = 20000;
+    self->example.heed_speech = 1;
     self->example.floor = 0.3F; // High enough to hold some of an untrained network's gains.
 
     TacetRandom random = {3};
