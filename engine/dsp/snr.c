@@ -58,11 +58,12 @@ static void follow_speech(TacetSnr* self, float voice, float power) {
 
 void tacet_snr_update(TacetSnr* self, float voice, float speech_power, float noise_power) {
     follow_speech(self, voice, speech_power);
-    // Noise under louder speech cannot be seen, so there the network's guess counts for little.
+    // Noise under louder speech cannot be seen, so there a guess that it has risen counts for
+    // little.
     const float share = noise_power / (noise_power + speech_power + TACET_TINY);
     const float usual = mean(&self->noise);
     const float noise =
-        usual + (noise_power < usual ? share : share * share * share) * (noise_power - usual);
+        noise_power < usual ? noise_power : usual + share * share * (noise_power - usual);
     add(&self->noise, noise);
     self->sudden_noise += sudden_pace * (noise - self->sudden_noise);
 }
