@@ -7,6 +7,8 @@ static const float inaudible_economy = 25;  ///< A hair more error than the whol
 static const float worst_case_economy = 75; ///< The error that the whole network makes at 0 dB SNR.
 static const float most_economy = 100;      ///< Whatever a quarter of the connections make.
 
+static const float inaudible_rise_db = 0.145F;
+
 /// Pruning waits for this much more SNR than it needs, so a wavering estimate causes no flutter.
 static const float hysteresis_db = 2;
 enum { PRUNE_HOPS = TACET_HOPS_A_SECOND / 5, SETTLE_HOPS = TACET_HOPS_A_SECOND / 2 };
@@ -36,14 +38,9 @@ static float between(float economy, float from, float to, float first_db, float 
            (last_db > first_db ? last_db - first_db : 0) * (economy - from) / (to - from);
 }
 
-/// The fainter the error is, the more of it goes unnoticed.
-static float inaudible_rise_db(float snr_db) {
-    return snr_db < 0 ? 0.085F : snr_db > 15 ? 0.145F : 0.085F + 0.004F * snr_db;
-}
-
-static float allowed_db(const TacetModel* model, ErrorRow row, float snr_db, float economy) {
+static float allowed_db(const TacetModel* model, ErrorRow row, float economy) {
     // A chain's last connections mend what is heard more than they lower this error.
-    const float inaudible_db = inaudible_rise_db(snr_db) / (float)model->stages;
+    const float inaudible_db = inaudible_rise_db / (float)model->stages;
     const unsigned full = tacet_model_full_budget(model);
     const float best = error_db(row, full);
     if (economy <= inaudible_economy) {
@@ -66,9 +63,11 @@ unsigned tacet_budget_needed(const TacetModel* model, float snr_db, float econom
         return economy <= 0 ? full : full / 4;
     }
     const ErrorRow row = errors_at(model, snr_db);
-    const float allowed = allowed_db(model, row, snr_db, economy);
+    const float allowed = allowed_db(model, row, economy);
     unsigned budget = full / 4;
-    while (budget < full && error_db(row, budget) > allowed) {
+    // A lone dip in the measured curve is not to be trusted, so the next budget must pass too.
+    while (budget < full &&
+           (error_db(row, budget) > allowed || error_db(row, budget + 1) > allowed)) {
         ++budget;
     }
     return budget;

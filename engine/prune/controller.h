@@ -11,7 +11,8 @@ typedef struct {
     unsigned calm_hops; ///< For how long fewer connections would have done.
 } TacetController;
 
-/// The smallest budget whose error at this SNR is within what `economy` allows.
+/// The smallest budget whose error at this SNR, like that of the next, is within what `economy`
+/// allows.
 unsigned tacet_budget_needed(const TacetModel* model, float snr_db, float economy);
 
 /// Takes one hop, and returns its budget. It regrows at once and prunes a step at a time.
