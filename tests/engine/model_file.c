@@ -87,7 +87,7 @@ TEST(version_1_weights_keep_their_meaning) {
     float* in = signal_with_noise(speech, count, 10, 1);
     float* out = signal_new(count);
     for (size_t i = 0; i < COUNT_OF(drops_db); ++i) {
-        tacet_denoiser_set(denoiser, TACET_LEARN, i < COUNT_OF(drops_db) / 2);
+        tacet_denoiser_set(denoiser, TACET_LEARN, (float)(i < COUNT_OF(drops_db) / 2));
         run_into(denoiser, in + i * part, out + i * part, part);
         assert_between(drop_db(in, out, i * part, part) - drops_db[i], -0.01, 0.01);
     }

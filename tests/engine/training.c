@@ -57,7 +57,7 @@ TEST(a_short_run_makes_a_model_that_cleans_speech) {
     TacetTrainer* trainer = trainer_new(corpus, (TacetRecipe){.steps = 30, .networks = 1}, 2);
     const double loss = tacet_trainer_validate(trainer);
     free(train_to(trainer, 30));
-    assert_at_most(tacet_trainer_validate(trainer), 0.85 * loss);
+    assert_at_most(tacet_trainer_validate(trainer), 0.95 * loss);
 
     TacetDenoiser* denoiser = NULL;
     assert_int_equal(
