@@ -63,7 +63,7 @@ void tacet_snr_update(TacetSnr* self, float voice, float speech_power, float noi
     const float share = noise_power / (noise_power + speech_power + TACET_TINY);
     const float usual = mean(&self->noise);
     const float noise =
-        noise_power < usual ? noise_power : usual + share * share * (noise_power - usual);
+        noise_power < usual ? noise_power : usual + share * share * share * (noise_power - usual);
     add(&self->noise, noise);
     self->sudden_noise += sudden_pace * (noise - self->sudden_noise);
 }

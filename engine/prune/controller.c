@@ -7,7 +7,7 @@ static const float inaudible_economy = 25;  ///< A hair more error than the whol
 static const float worst_case_economy = 75; ///< The error that the whole network makes at 0 dB SNR.
 static const float most_economy = 100;      ///< Whatever a quarter of the connections make.
 
-static const float inaudible_rise_db = 0.145F;
+static const float inaudible_rise_db = 0.135F;
 
 /// Pruning waits for this much more SNR than it needs, so a wavering estimate causes no flutter.
 static const float hysteresis_db = 2;
