@@ -79,6 +79,8 @@ static inline void pitch_match(TacetPitch* self, const TacetPitchTable* table, s
     }
 }
 
+_Static_assert((int)TACET_PITCH_LAGS <= VEC_PLACES, "a lag must fit in its score");
+
 static inline size_t pitch_best_lag(const TacetPitch* self, const TacetPitchTable* table) {
     Vec best = vec_all(0x1p-10F);
     for (size_t lag = 0; lag < TACET_PITCH_LAGS; lag += LANES) {

@@ -41,6 +41,8 @@ static void suspect(Search* self, const TacetCode* code, size_t position) {
     self->explained[self->count++] = explained;
 }
 
+_Static_assert((int)TACET_CODE_ROOM <= VEC_PLACES, "a position must fit in its score");
+
 static bool find_suspect(const Search* self, size_t* position) {
     Vec best = {0};
     for (size_t i = 0; i < TACET_CODE_ROOM; i += LANES) {

@@ -127,6 +127,7 @@ static void record_hop(TacetLesson* self, TacetHopTape* tape) {
 
 /// Leaves the cleaned example in `output`.
 static void run_forward(TacetLesson* self, const TacetExample* example, bool record) {
+    const TacetFilterKernels* filter = TACET_CHOOSE(tacet_filter, self->cpu);
     const TacetLimits limits = {example->floor, 1};
     const size_t bins = tacet_stft_bins(&self->stft);
     const float* noisy = example->samples + TACET_EXAMPLE_LEAD;
@@ -153,12 +154,9 @@ static void run_forward(TacetLesson* self, const TacetExample* example, bool rec
             record_hop(self, tape);
         }
         const size_t start = TACET_EXAMPLE_LEAD + hop * HOP - HOP;
-        TACET_CHOOSE(tacet_filter, self->cpu)
-            ->remove(&self->stft, &self->frame, &tape->verdict.gains, limits, &self->scratch,
-                     overlap, self->output + start);
-        for (size_t i = start; i < start + HOP; ++i) {
-            self->output[i] = example->samples[i] - self->output[i];
-        }
+        filter->remove(&self->stft, &self->frame, &tape->verdict.gains, limits, &self->scratch,
+                       overlap, self->output + start);
+        filter->subtract(example->samples + start, self->output + start, HOP, self->output + start);
     }
 }
 
