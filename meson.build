@@ -1,5 +1,5 @@
 project('tacet', 'c',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'])
@@ -27,7 +27,7 @@ subdir('engine')
 
 # FFTW keeps pointers to the hooks that make its planner thread-safe, so this is never unloaded.
 tacet_library = shared_library('tacet', link_whole: engine_static, dependencies: engine_libraries,
-  link_args: '-Wl,-z,nodelete', version: meson.project_version(), install: true)
+  link_args: '-Wl,-z,nodelete', version: '1.0.0', install: true)
 install_subdir('engine/include/tacet', install_dir: get_option('includedir'),
   exclude_files: 'trainer.h')
 import('pkgconfig').generate(name: 'Tacet', filebase: 'tacet', description: 'Real-time noise reducer',
