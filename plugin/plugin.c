@@ -66,7 +66,7 @@ static void connect_port(LV2_Handle handle, uint32_t index, void* buffer) TACET_
     if (index >= port_count(self->channels)) {
         return;
     }
-    const Port port = port_at(index);
+    const Port port = port_at(self->channels, index);
     switch (port.role) {
     case PORT_AUDIO_IN:
         self->buffers.in[port.id] = buffer;

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-// Ardour stores automation by index, so a port never moves.
-static const Port ports[] = {
+// Ardour stores automation by index, so a port never moves. A plugin's ports are these, then the
+// stereo plugin's own, then the later controls and meters.
+static const Port first_ports[] = {
     {PORT_AUDIO_IN, 0},
     {PORT_AUDIO_OUT, 0},
     {PORT_CONTROL, TACET_REDUCTION},
@@ -26,16 +27,20 @@ static const Port ports[] = {
     {PORT_METER, TACET_METER_UNREPAIRED},
     {PORT_PROFILE, 0},
     {PORT_NOTIFY, 0},
-    // Stereo only.
+};
+
+static const Port stereo_ports[] = {
     {PORT_AUDIO_IN, 1},
     {PORT_AUDIO_OUT, 1},
     {PORT_CONTROL, TACET_LINK},
 };
 
-enum { STEREO_PORTS = sizeof ports / sizeof *ports, MONO_PORTS = STEREO_PORTS - 3 };
-
-_Static_assert(STEREO_PORTS == 4 + TACET_CONTROL_COUNT + TACET_METER_COUNT + 2,
-               "every control and meter has a port");
+enum {
+    FIRST_PORTS = sizeof first_ports / sizeof *first_ports,
+    STEREO_PORTS = sizeof stereo_ports / sizeof *stereo_ports,
+    LATER_CONTROLS = TACET_CONTROL_COUNT - (TACET_ENABLED + 1),
+    LATER_METERS = TACET_METER_COUNT - (TACET_METER_UNREPAIRED + 1),
+};
 
 static const char* const profile_statuses[] = {"none", "learning", "held", "too short", NULL};
 
@@ -64,18 +69,31 @@ unsigned plugin_channels(const char* uri) {
     return strcmp(uri, STEREO_URI) == 0 ? 2 : 0;
 }
 
+static uint32_t first_later_port(unsigned channels) {
+    return FIRST_PORTS + (channels == 2 ? STEREO_PORTS : 0);
+}
+
 uint32_t port_count(unsigned channels) {
-    return channels == 1 ? MONO_PORTS : STEREO_PORTS;
+    return first_later_port(channels) + LATER_CONTROLS + LATER_METERS;
 }
 
-Port port_at(uint32_t index) {
-    return ports[index];
+Port port_at(unsigned channels, uint32_t index) {
+    if (index < first_later_port(channels)) {
+        return index < FIRST_PORTS ? first_ports[index] : stereo_ports[index - FIRST_PORTS];
+    }
+    const unsigned control = TACET_ENABLED + 1 + index - first_later_port(channels);
+    return control < TACET_CONTROL_COUNT
+               ? (Port){PORT_CONTROL, control}
+               : (Port){PORT_METER, TACET_METER_UNREPAIRED + 1 + control - TACET_CONTROL_COUNT};
 }
 
-uint32_t port_index(PortRole role, unsigned id) {
+uint32_t port_index(unsigned channels, PortRole role, unsigned id) {
     uint32_t index = 0;
-    while (index < STEREO_PORTS && (ports[index].role != role || ports[index].id != id)) {
-        ++index;
+    for (; index < port_count(channels); ++index) {
+        const Port port = port_at(channels, index);
+        if (port.role == role && port.id == id) {
+            break;
+        }
     }
     return index;
 }

@@ -53,10 +53,11 @@ unsigned plugin_channels(const char* uri);
 
 uint32_t port_count(unsigned channels);
 
-/// A port has the same index in both plugins. `index` is below port_count().
-Port port_at(uint32_t index);
+/// Each plugin has its own order. `index` is below port_count().
+Port port_at(unsigned channels, uint32_t index);
 
-uint32_t port_index(PortRole role, unsigned id);
+/// Returns port_count() if the plugin has no such port.
+uint32_t port_index(unsigned channels, PortRole role, unsigned id);
 
 /// Describes a port that carries one number; NULL for the others.
 const TacetValueInfo* port_info(Port port);

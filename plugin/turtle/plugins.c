@@ -121,7 +121,7 @@ static void write_audio_port(FILE* file, Port port, unsigned channels) {
 }
 
 static void write_port(FILE* file, uint32_t index, unsigned channels) {
-    const Port port = port_at(index);
+    const Port port = port_at(channels, index);
     fprintf(file, "    lv2:port [\n        lv2:index %u ;\n", index);
     if (port_info(port)) {
         write_number_port(file, port, channels);

@@ -32,7 +32,7 @@ static void write_values(FILE* file, const TacetPreset* preset, unsigned channel
     write_string(file, 4, "rdfs:comment", preset->description);
     fputs("    state:state [ <" STATE_KEEP_PROFILE_URI "> true ] ;\n", file);
     for (uint32_t index = 0; index < port_count(channels); ++index) {
-        const Port port = port_at(index);
+        const Port port = port_at(channels, index);
         if (port.role == PORT_CONTROL && port_info(port)->in_presets) {
             fputs("    lv2:port [\n", file);
             write_string(file, 8, "lv2:symbol", port_info(port)->symbol);

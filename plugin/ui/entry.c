@@ -50,13 +50,15 @@ static Urids map_urids(const LV2_URID_Map* map) {
 
 static void write_control(void* handle, TacetControl control, float value) {
     const Ui* self = handle;
-    self->write(self->controller, port_index(PORT_CONTROL, control), sizeof value, 0, &value);
+    self->write(self->controller, port_index(self->channels, PORT_CONTROL, control), sizeof value,
+                0, &value);
 }
 
 static void touch_control(void* handle, TacetControl control, bool grabbed) {
     const Ui* self = handle;
     if (self->touch) {
-        self->touch->touch(self->touch->handle, port_index(PORT_CONTROL, control), grabbed);
+        self->touch->touch(self->touch->handle, port_index(self->channels, PORT_CONTROL, control),
+                           grabbed);
     }
 }
 
@@ -154,7 +156,7 @@ static void port_event(LV2UI_Handle handle, uint32_t index, uint32_t size, uint3
                        const void* buffer) {
     Ui* self = handle;
     if (format == 0 && size == sizeof(float) && index < port_count(self->channels)) {
-        read_number(self, port_at(index), *(const float*)buffer);
+        read_number(self, port_at(self->channels, index), *(const float*)buffer);
     } else if (format != 0 && format == self->urids.transfer) {
         read_spectrum(self, buffer, size);
     }

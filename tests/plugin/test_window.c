@@ -135,8 +135,8 @@ TEST(every_control_and_meter_has_a_part) {
         controls |= (unsigned)part_is_control(part) << part->id;
         meters |= (unsigned)part_is_meter(part) << part->id;
     }
-    assert_int_equal(controls, (1U << TACET_CONTROL_COUNT) - 1);
-    assert_int_equal(meters, (1U << TACET_METER_COUNT) - 1);
+    assert_int_equal(controls, (2U << TACET_ENABLED) - 1);
+    assert_int_equal(meters, (2U << TACET_METER_UNREPAIRED) - 1);
 }
 
 static cairo_surface_t* new_image(double scale) {
