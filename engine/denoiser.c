@@ -234,7 +234,7 @@ static void stream(TacetDenoiser* self, const float* const* in, float* const* ou
             memcpy(self->channels[i].history + self->newest + self->filled, in[i] + done,
                    part * sizeof(float));
         }
-        for (size_t i = 0; i < self->channel_count; ++i) {
+        for (size_t i = 0; out && i < self->channel_count; ++i) {
             const float* ready = removed ? self->channels[i].removed : self->channels[i].output;
             memcpy(out[i] + done, ready + self->filled, part * sizeof(float));
         }

@@ -6,6 +6,11 @@ size_t tacet_denoiser_latency(const TacetDenoiser* self) {
     return 2 * self->stft.hop;
 }
 
+size_t tacet_builtin_latency(TacetModelKind kind, double rate_hz) {
+    (void)kind;
+    return 2 * (size_t)(rate_hz / TACET_HOPS_A_SECOND);
+}
+
 /// Linked channels share one profile: the mean of theirs, or the only one there is.
 static void link_profiles(TacetDenoiser* self) {
     for (size_t band = 0; band < TACET_BANDS; ++band) {
@@ -62,6 +67,24 @@ void tacet_denoiser_set_profile(TacetDenoiser* self, unsigned channel,
     }
 }
 
+void tacet_denoiser_learn(TacetDenoiser* self, const float* const* in, size_t count) {
+    tacet_denoiser_set(self, TACET_LEARN, 1);
+    tacet_denoiser_process(self, in, NULL, count);
+}
+
+bool tacet_denoiser_finish_learning(TacetDenoiser* self, TacetProfileSet* profiles) {
+    const unsigned before = self->profiles_learned;
+    tacet_denoiser_set(self, TACET_LEARN, 0);
+    const bool kept = self->profiles_learned != before;
+    if (kept && profiles) {
+        profiles->count = (unsigned)self->channel_count;
+        for (unsigned channel = 0; channel < profiles->count; ++channel) {
+            tacet_denoiser_get_profile(self, channel, &profiles->channels[channel]);
+        }
+    }
+    return kept;
+}
+
 unsigned tacet_denoiser_profiles_learned(const TacetDenoiser* self) {
     return self->profiles_learned;
 }
@@ -96,6 +119,8 @@ float tacet_denoiser_meter(const TacetDenoiser* self, TacetMeter meter) {
     case TACET_METER_REPAIRED:
     case TACET_METER_UNREPAIRED:
         return tacet_guard_meter(self->guard, meter);
+    case TACET_METER_MUSIC:
+        return 0;
     default: {
         const float first = read_listener(self, &self->listeners[0], meter);
         return tacet_denoiser_listeners(self) == 1

@@ -18,6 +18,7 @@ engine_sources = files(
   'base/status.c',
   'denoiser.c',
   'denoiser_controls.c',
+  'denoiser_priming.c',
   'denoiser_setup.c',
   'dsp/fft.c',
   'dsp/gate.c',

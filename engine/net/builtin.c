@@ -18,8 +18,10 @@ EMBED(deep);
 EMBED(music);
 
 TacetStatus tacet_model_builtin(TacetModelKind kind, TacetModel** out) {
-    const uint8_t* const starts[] = {tacet_voice_start, tacet_deep_start, tacet_music_start};
-    const uint8_t* const ends[] = {tacet_voice_end, tacet_deep_end, tacet_music_end};
+    const uint8_t* const starts[] = {tacet_voice_start, tacet_deep_start, tacet_music_start,
+                                     tacet_deep_start};
+    const uint8_t* const ends[] = {tacet_voice_end, tacet_deep_end, tacet_music_end,
+                                   tacet_deep_end};
     if ((unsigned)kind >= TACET_MODEL_COUNT) {
         *out = NULL;
         return TACET_NOT_A_MODEL;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const char* const models[] = {"voice", "deep", "music", NULL};
+static const char* const models[] = {"voice", "deep", "music", "fine", NULL};
 static const char* const guards[] = {"off", "coded", "repair", NULL};
 static const char* const fault_kinds[] = {"erase", "flip", NULL};
 
@@ -11,8 +11,8 @@ static const TacetValueInfo controls[TACET_CONTROL_COUNT] = {
                          "The most that noise is turned down; 0 leaves the sound untouched",
                          TACET_NUMBER, 0, 60, 22, NULL, true},
     [TACET_MODEL] = {"model", "Model", "",
-                     "Voice or deep for speech; music removes only steady noise", TACET_CHOICE, 0,
-                     2, TACET_MODEL_VOICE, models, true},
+                     "Voice, deep or fine for speech; music removes only steady noise",
+                     TACET_CHOICE, 0, 3, TACET_MODEL_VOICE, models, true},
     [TACET_GATE] = {"gate", "Gate", "dB", "Further reduction while nobody speaks; 0 is off",
                     TACET_NUMBER, 0, 60, 0, NULL, true},
     [TACET_ECONOMY] = {"economy", "Economy", "%",
@@ -39,11 +39,17 @@ static const TacetValueInfo controls[TACET_CONTROL_COUNT] = {
     [TACET_ENABLED] = {"enabled", "Enabled", "",
                        "Off passes the input through, with the same delay", TACET_TOGGLE, 0, 1, 1,
                        NULL, false},
+    [TACET_KEEP_MUSIC] = {"keep_music", "Keep music", "",
+                          "While there is music, remove only steady noise", TACET_TOGGLE, 0, 1, 1,
+                          NULL, true},
+    [TACET_DEREVERB] = {"dereverb", "Dereverb", "dB",
+                        "The most that deep and fine turn a room's late echo down; 0 is off",
+                        TACET_NUMBER, 0, 30, 0, NULL, true},
 };
 
 static const TacetValueInfo meters[TACET_METER_COUNT] = {
     [TACET_METER_LATENCY] = {"latency", "Latency", "frames", "How far the output lags the input",
-                             TACET_NUMBER, 0, 1920, 0, NULL, false},
+                             TACET_NUMBER, 0, 7680, 0, NULL, false},
     [TACET_METER_SNR] = {"snr", "SNR", "dB",
                          "Estimated speech over noise in the input, held through pauses",
                          TACET_NUMBER, -20, 60, 0, NULL, false},
@@ -59,6 +65,8 @@ static const TacetValueInfo meters[TACET_METER_COUNT] = {
                               TACET_NUMBER, 0, 1e9F, 0, NULL, false},
     [TACET_METER_UNREPAIRED] = {"unrepaired", "Unrepaired", "", "Weights damaged past repair",
                                 TACET_NUMBER, 0, 1e6F, 0, NULL, false},
+    [TACET_METER_MUSIC] = {"music", "Music", "", "How likely it is that music is playing",
+                           TACET_NUMBER, 0, 1, 0, NULL, false},
 };
 
 const TacetValueInfo* tacet_control_info(TacetControl control) {

@@ -39,7 +39,8 @@ TEST(a_model_comes_back_whole) {
         assert_int_equal(tacet_model_parse(bytes, tacet_model_write(first, bytes), &second),
                          TACET_OK);
         assert_memory_equal(first, second, sizeof *first);
-        assert_int_equal(tacet_model_connections(first) > 10800, kind == TACET_MODEL_DEEP);
+        assert_int_equal(tacet_model_connections(first) > 10800,
+                         kind == TACET_MODEL_DEEP || kind == TACET_MODEL_FINE);
         tacet_model_free(first);
         tacet_model_free(second);
     }

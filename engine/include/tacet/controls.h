@@ -20,6 +20,8 @@ typedef enum {
     TACET_FAULT_KIND,
     TACET_FAULT_RATE,
     TACET_ENABLED,
+    TACET_KEEP_MUSIC,
+    TACET_DEREVERB,
     TACET_CONTROL_COUNT,
 } TacetControl;
 
@@ -31,6 +33,7 @@ typedef enum {
     TACET_METER_CONNECTIONS,
     TACET_METER_REPAIRED,
     TACET_METER_UNREPAIRED,
+    TACET_METER_MUSIC,
     TACET_METER_COUNT,
 } TacetMeter;
 
@@ -38,6 +41,7 @@ typedef enum {
     TACET_MODEL_VOICE,
     TACET_MODEL_DEEP,
     TACET_MODEL_MUSIC,
+    TACET_MODEL_FINE,
     TACET_MODEL_COUNT,
 } TacetModelKind;
 

@@ -18,6 +18,7 @@
 #define TACET_MAX_RATE 192000
 #define TACET_MAX_CHANNELS 2
 #define TACET_SPECTRUM_BANDS 128
+#define TACET_MAX_LATENCY_SECONDS 0.04
 
 typedef struct TacetDenoiser TacetDenoiser;
 
@@ -50,8 +51,11 @@ TACET_API TacetStatus tacet_denoiser_new(const TacetSetup* setup, TacetDenoiser*
 /// [setup] Frees the denoiser and leaves a borrowed model alone. NULL is allowed.
 TACET_API void tacet_denoiser_free(TacetDenoiser* self);
 
-/// [audio] Returns how many frames the output lags the input; it never changes.
+/// [audio] Returns how many frames the output lags the input. Only setting `model` changes it.
 TACET_API size_t tacet_denoiser_latency(const TacetDenoiser* self) TACET_REALTIME;
+
+/// [audio] Returns the latency that a built-in model has at this rate.
+TACET_API size_t tacet_builtin_latency(TacetModelKind kind, double rate_hz) TACET_REALTIME;
 
 /// [audio] Cleans `count` frames, full scale 1.0, from one buffer a channel. Any count works, even
 /// zero, and gives the same samples. Any output may be any input, but may not partly overlap one.
@@ -85,6 +89,15 @@ TACET_API void tacet_denoiser_spectrum(const TacetDenoiser* self, TacetSpectrum*
 /// [audio] Forgets all audio heard so far. Controls, the budget and profiles stay.
 TACET_API void tacet_denoiser_reset(TacetDenoiser* self) TACET_REALTIME;
 
+/// [audio] Returns the most frames of a recording's opening that tacet_denoiser_prime uses.
+TACET_API size_t tacet_denoiser_priming_frames(const TacetDenoiser* self) TACET_REALTIME;
+
+/// [setup] Resets the denoiser and lets it study a recording's opening, so that it cleans well from
+/// the first frame. Set the controls first; afterwards, process the recording from its start, and
+/// drop the first `latency` frames of output.
+TACET_API TacetStatus tacet_denoiser_prime(TacetDenoiser* self, const float* const* opening,
+                                           size_t count);
+
 /// [audio] Drops the audio in flight but keeps what is known about the noise, as after a break in
 /// the stream.
 TACET_API void tacet_denoiser_rewind(TacetDenoiser* self) TACET_REALTIME;
@@ -100,6 +113,15 @@ TACET_API void tacet_denoiser_get_profile(const TacetDenoiser* self, unsigned ch
 /// [audio] Replaces a channel's profile with a copy of one made at any rate. NULL clears it.
 TACET_API void tacet_denoiser_set_profile(TacetDenoiser* self, unsigned channel,
                                           const TacetProfile* profile) TACET_REALTIME;
+
+/// [audio] Switches `learn` on, and takes `count` frames of noise alone, with no output.
+TACET_API void tacet_denoiser_learn(TacetDenoiser* self, const float* const* in, size_t count)
+    TACET_REALTIME;
+
+/// [audio] Switches `learn` off, and returns whether that kept a new profile. If so, it copies
+/// every channel's profile to `profiles`, which may be NULL.
+TACET_API bool tacet_denoiser_finish_learning(TacetDenoiser* self, TacetProfileSet* profiles)
+    TACET_REALTIME;
 
 /// [audio] Counts the profiles kept by `learn` so far, so that a caller can tell when to save.
 TACET_API unsigned tacet_denoiser_profiles_learned(const TacetDenoiser* self) TACET_REALTIME;
