@@ -2,6 +2,7 @@
 
 #include "error.h"
 #include "format.h"
+#include "inputs.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -76,6 +77,9 @@ GPtrArray* audio_list(const char* const* paths, GError** error) {
         const bool is_whole = listing->unreadable->len == 0 ||
                               audio_fail_errno(error, listing->unreadable->pdata[0],
                                                g_array_index(listing->causes, int, 0));
+        for (size_t i = 0; i < listing->files->len; i++) {
+            inputs_add(listing->files->pdata[i]);
+        }
         g_ptr_array_extend_and_steal(files, g_ptr_array_ref(listing->files));
         audio_listing_free(listing);
         if (!is_whole) {

@@ -20,6 +20,7 @@ audio_sources = files(
   'error.c',
   'flac.c',
   'format.c',
+  'inputs.c',
   'listing.c',
   'metadata/apple.c',
   'metadata/broadcast.c',

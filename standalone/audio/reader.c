@@ -2,6 +2,7 @@
 
 #include "codec.h"
 #include "error.h"
+#include "inputs.h"
 #include "mpeg.h"
 #include "ogg.h"
 #include "wav.h"
@@ -146,6 +147,7 @@ static AudioReader* open_reader(const char* path, bool may_stream, GError** erro
         !check_structure(self, error) || !open_decoder(self, error)) {
         return NULL;
     }
+    inputs_add(path);
     if (self->survey.is_truncated) {
         self->damage = "truncated";
     } else if (self->survey.is_chained) {

@@ -1,6 +1,7 @@
 #include "sink.h"
 
 #include "error.h"
+#include "inputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,6 +79,9 @@ static int open_target(Sink* self) {
 }
 
 Sink* sink_open(const char* path, bool replace, GError** error) {
+    if (!inputs_check_output(path, error)) {
+        return NULL;
+    }
     Sink* self = g_new0(Sink, 1);
     self->path = g_strdup(path);
     self->name = g_strdup(g_str_equal(path, "-") ? "standard output" : path);
@@ -218,6 +222,9 @@ bool sink_publish(Sink* self, GError** error) {
         self->failure = errno;
     }
     if (self->failure == 0 && !self->is_stream && !self->is_named) {
+        if (!inputs_check_output(self->path, error)) {
+            return false;
+        }
         self->is_named = give_name(self);
         self->failure = self->is_named ? 0 : errno;
     }

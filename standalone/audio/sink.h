@@ -11,7 +11,8 @@
 typedef struct Sink Sink;
 
 /// Starts a file, which may take the place of another only if `replace` is set. "-" is standard
-/// output; that, a named pipe and a device are written as they are. Returns NULL on failure.
+/// output; that, a named pipe and a device are written as they are. Returns NULL on failure,
+/// or if the file is an input (see inputs.h).
 Sink* sink_open(const char* path, bool replace, GError** error);
 
 /// Takes away any permission that others lack on the file at `path`.

@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include "audio/inputs.h"
 #include "cli/messages.h"
 
 #include <tacet/preset.h>
@@ -30,6 +31,7 @@ static Contents read_file(const char* path) {
     if (!file) {
         exit(fail("%s: %s", path, strerror(errno)));
     }
+    inputs_add(path);
     Contents contents = {keep_until_exit(malloc(MAX_FILE_BYTES + 1)), 0};
     contents.size = fread(contents.bytes, 1, MAX_FILE_BYTES + 1, file);
     if (ferror(file)) {

@@ -7,9 +7,6 @@
 /// Names every clash, and returns true if there is none. Notes in each task which outputs exist.
 bool check_for_clashes(const Request* request, GPtrArray* tasks);
 
-/// Returns a path's absolute form with no links in it. Its last parts need not exist.
-char* resolve_path(const char* path);
-
 /// Tells whether one resolved path lies below another.
 bool is_inside(const char* path, const char* folder);
 

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "audio/error.h"
+#include "audio/inputs.h"
 #include "audio/listing.h"
 #include "audio/reader.h"
 #include "clashes.h"

@@ -1,5 +1,6 @@
 /// `tacet learn`: saves the profile of a steady noise.
 #include "audio/error.h"
+#include "audio/inputs.h"
 #include "audio/reader.h"
 #include "audio/sink.h"
 #include "cli/messages.h"
@@ -117,6 +118,7 @@ int command_learn(int argc, const char** argv) {
                             paths.items[1]);
     }
     request.noise_path = paths.items[0];
+    inputs_add(request.noise_path);
     g_autoptr(GError) error = NULL;
     g_autoptr(Sink) file = sink_open(paths.items[1], force, &error);
     TacetProfileSet profiles = {0};

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import unittest
 
-from file_support import MONO, RATE, TACET, FileTest, noise, read, tree, write
+from file_support import MONO, RATE, SPEECH, TACET, FileTest, noise, read, tree, write
 
 
 def limit_size(size):
@@ -45,6 +45,17 @@ class Safety(FileTest):
         with open("tapes/a.wav", "r+b") as file:
             self.tacet("--force", "-", "tapes/a.wav", stdin=file, **refusal)
             self.tacet("tapes/a.wav", "-", stdout=file, **refusal)
+
+    def test_no_command_overwrites_an_input(self):
+        preset = write("my.preset", b"reduction = 7\n")
+        write("speech/a.wav", read(SPEECH))
+        for words in (
+            "file -f tapes/a.wav out.wav --preset my.preset --plot my.preset",
+            "sweep pruning -f --speech speech --noise tapes --preset my.preset --plot my.preset",
+        ):
+            result = subprocess.run([TACET, *words.split()], capture_output=True, text=True)
+            self.assertEqual((result.returncode, read("my.preset")), (1, preset), result.stderr)
+            self.assertIn("never overwritten", result.stderr)
 
     def test_one_file_is_not_written_over_another_input(self):
         write("tapes/a.flac", self.copy("tapes/a.wav", "a.flac"))
