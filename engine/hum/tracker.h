@@ -1,0 +1,44 @@
+/// Follows one candidate for hum from frame to frame, and decides whether it is hum.
+#ifndef TACET_HUM_TRACKER_H
+#define TACET_HUM_TRACKER_H
+
+#include "hum/harmonics.h"
+#include "hum/phase.h"
+#include "hum/search.h"
+
+typedef enum {
+    TACET_HUM_ABSENT, ///< Nothing is followed.
+    TACET_HUM_TRIAL,  ///< A candidate is followed, and not cancelled.
+    TACET_HUM_LOCKED,
+} TacetHumStage;
+
+typedef struct {
+    TacetHarmonics harmonics;
+    TacetMainsPhase mains; ///< At the middle of the last frame.
+    TacetHumStage stage;
+    double rate_hz;
+    double nominal_hz;
+    size_t frame_length;
+    unsigned frames;         ///< Since the trial began; stops counting at its limit.
+    unsigned steady_frames;  ///< For which the candidate has had some evidence.
+    unsigned covered_frames; ///< Of those, how many had a louder sound over it.
+    float harm;              ///< A cumulative sum of evidence against the lock.
+    const TacetSinusoidKernels* sinusoids;
+    const TacetHarmonicKernels* run;
+} TacetHumTracker;
+
+void tacet_hum_tracker_init(TacetHumTracker* self, double rate_hz, TacetCpu cpu);
+
+/// Begins a trial, and sets `frame_length`.
+void tacet_hum_tracker_start(TacetHumTracker* self, TacetHumCandidate candidate);
+
+/// Takes the frame that lies `advance` samples after the last one, or before it if negative.
+void tacet_hum_tracker_update(TacetHumTracker* self, const float* frame, double advance);
+
+/// The fundamental at `offset` samples from the last frame's first sample.
+TacetOscillator tacet_hum_tracker_oscillator(const TacetHumTracker* self, double offset);
+
+/// How far the fundamental is from 50 or 60 Hz.
+double tacet_hum_tracker_offset_hz(const TacetHumTracker* self);
+
+#endif
