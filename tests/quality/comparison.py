@@ -55,7 +55,7 @@ def rates(context: Context) -> None:
 
 def profile(context: Context) -> None:
     """what a profile, learned from two other seconds of a steady noise, gains"""
-    speech, noise = context.folder("speech"), context.folder("noise")
+    speech, noise = context.files("speech"), context.files("noise")
     steady = context.steady_noises()
     gains = defaultdict(list)
     for mixture in context.some(m for m in short_mixtures(speech, noise) if m.tag in steady):

@@ -11,7 +11,6 @@ from signals import (
     STEP,
     Signal,
     at_speech_level,
-    files_in,
     long_speech,
     looped,
     made_up_noises,
@@ -25,7 +24,7 @@ OCTAVE_EDGES_HZ = [100, 200, 400, 800, 1600, 3200, 6400, 12800, 16000]
 
 
 def talkers(context: Context) -> list[Signal]:
-    files = context.some(files_in(context.folder("speech")))
+    files = context.some(context.files("speech"))
     return [at_speech_level(read(path)[: 15 * RATE]) for path in files]
 
 
@@ -102,7 +101,7 @@ def vowels(context: Context) -> None:
         for snr_db in (60, 15):
             loss = worst_second_db(context, vowel, snr_db)
             context.report(f"held at {pitch_hz} Hz, {snr_db} dB SNR (dB)", loss, -3)
-    for path in files_in(context.args.sung) if context.args.sung else []:
+    for path in context.files("sung") if context.args.sung else []:
         song = read(path)
         context.report(f"{path.stem} (dB)", kept_db(song, context.engine.clean(song)), -3)
 
@@ -111,7 +110,7 @@ def music(context: Context) -> None:
     """clean music, long notes, hiss, and hum with a profile; the goals are the music model's"""
     noises = made_up_noises(np.random.default_rng(0))
     rows = []
-    for path in files_in(context.folder("music")):
+    for path in context.files("music"):
         piece = at_speech_level(read(path)[: 30 * RATE])
         hiss, hum = (noise_under(piece, noises[name], 15) for name in ("hiss", "hum"))
         learned = context.engine.start().learn(hum[-2 * RATE :]).run(piece + hum).output
@@ -141,7 +140,7 @@ def kurtosis(samples: Signal) -> float:
 
 def depth(context: Context) -> None:
     """how far steady noise alone has dropped from 1.5 to 2.5 s after it starts, and its warble"""
-    speech = long_speech(context.folder("speech"), 10)[: 3 * RATE]
+    speech = long_speech(context.files("speech"), 10)[: 3 * RATE]
     settled = slice(RATE * 3 // 2, RATE * 5 // 2)
     for name, recording in context.steady_noises().items():
         noise = 0.3 * at_speech_level(looped(recording, 6 * RATE))
@@ -165,7 +164,7 @@ def depth(context: Context) -> None:
 
 def hour(context: Context) -> None:
     """the last minute of an hour against the second"""
-    clean = long_speech(context.folder("speech"), 60)
+    clean = long_speech(context.files("speech"), 60)
     recording = next(iter(context.steady_noises().values()))
     noisy = clean + noise_under(clean, recording, 10)
     stream = context.engine.start()

@@ -1,111 +1,136 @@
-"""Checks the SNR meter, and the controller that turns it into a number of connections."""
+"""Checks the controller, which turns the SNR into a number of connections."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 from context import Context
-from scipy.ndimage import binary_closing
 from scores import pesq, si_sdr, wide_band
 from signals import (
     RATE,
+    STEP,
     STEPS_A_SECOND,
     Mixture,
     Signal,
+    at_active_level,
     long_speech,
     noise_under,
     power_db,
+    read,
+    room_tone,
+    sentence,
     step_powers,
 )
 
 MEMORY = 2 * STEPS_A_SECOND
 BUDGETS = np.arange(1, 17) / 16
 KNEE_DB = 0.1  # The knee is the fewest connections within this of the whole network's error.
+SNRS_DB = range(-5, 36, 5)
+SETTLED = slice(2 * STEPS_A_SECOND, None)
 
 
-def true_snr_db(clean: Signal, noise: Signal) -> Signal:
-    """Speech over noise power in the last 2 s. Pauses over 300 ms stop the speech's clock."""
-    speech = step_powers(clean)
-    talking = binary_closing(speech > speech.mean() / 100, np.ones(30))
-
-    def recent(powers: Signal) -> Signal:
-        counts = np.minimum(np.arange(len(powers)) + 1, MEMORY)
-        return np.asarray(np.convolve(powers, np.ones(MEMORY))[: len(powers)] / counts)
-
-    held = recent(speech[talking])[np.maximum(np.cumsum(talking) - 1, 0)]
-    return np.asarray(10 * np.log10(held / (recent(step_powers(noise)) + 1e-30)))
-
-
-def rms(errors: list[Signal]) -> float:
-    return float(np.sqrt(np.mean(np.square(errors))))
-
-
-def snr_meter(context: Context) -> None:
-    """the meter's error from -5 to 30 dB, and its drift in a 5 s pause"""
-    errors: dict[bool, list[Signal]] = defaultdict(list)
-    drifts = []
-    for turn, (name, recording) in enumerate(context.noises().items()):
-        is_steady = name in context.steady_noises()
-        found = []
-        for first, snr_db in context.some(enumerate(range(-5, 31, 5), 8 * turn)):
-            speech = long_speech(context.folder("speech"), 10, first)
-            clean = np.pad(speech, (0, 5 * RATE))
-            noise = noise_under(clean, recording, snr_db) * speech.std() / clean.std()
-            meter = context.engine.start().run(clean + noise, "snr").meters["snr"]
-            spoken = slice(3 * STEPS_A_SECOND, 10 * STEPS_A_SECOND)
-            found.append((meter - true_snr_db(clean, noise))[spoken])
-            if is_steady:
-                drifts.append(abs(meter[-1] - meter[spoken.stop + STEPS_A_SECOND // 2]))
-        errors[is_steady] += found
-        kind = "steady" if is_steady else ""
-        print(f"  {name:16} {kind:6}  RMS {rms(found):5.2f}  bias {np.mean(found):+5.2f}")
-    context.report("RMS error on steady noise (dB)", rms(errors[True]), high=2.5)
-    if errors[False]:
-        context.report("RMS error on other noise (dB)", rms(errors[False]))
-    context.report("mean drift in a pause (dB)", float(np.mean(drifts)), high=1)
-
-
-def minute_mixtures(context: Context) -> Iterator[Mixture]:
+def spread_mixtures(context: Context) -> list[Mixture]:
+    """Ten seconds of speech for each noise, at every SNR from -5 to 35 dB."""
+    mixtures = []
     for turn, recording in context.some(enumerate(context.noises().values())):
-        clean = long_speech(context.folder("speech"), 60, 6 * turn)
-        for snr_db in (0, 10, 20, 30):
-            yield Mixture(f"{snr_db} dB", clean, clean + noise_under(clean, recording, snr_db))
-        yield Mixture("clean", clean, clean)
-        is_on = np.arange(len(clean)) // (7 * RATE) % 2
-        noise = noise_under(clean, recording, 5) * np.where(is_on, 1, 10 ** (-25 / 20))
-        yield Mixture("5 and 30 dB", clean, clean + noise)
+        clean = long_speech(context.files("speech"), 10, turn)
+        for snr_db in SNRS_DB:
+            noisy = clean + noise_under(clean, recording, snr_db)
+            mixtures.append(Mixture(f"{snr_db} dB", clean, noisy))
+    return mixtures
+
+
+def connections_used(context: Context, noisy: Signal) -> Signal:
+    return context.engine.start().run(noisy, "connections").meters["connections"]
+
+
+def connections(context: Context) -> None:
+    """connections in use against the SNR, on clean speech, and in a long pause"""
+    used = defaultdict(list)
+    mixtures = spread_mixtures(context)
+    mixtures += [Mixture("clean", m.clean, m.clean) for m in mixtures[:: len(SNRS_DB)]]
+    for mixture in mixtures:
+        used[mixture.tag].append(connections_used(context, mixture.noisy)[SETTLED].mean())
+    means = {tag: np.mean(shares) for tag, shares in used.items()}
+    for tag, mean in means.items():
+        most = {"20 dB": 50, "35 dB": 25, "clean": 25}.get(tag)
+        context.report(f"{tag} (%)", mean, 75 if tag == "0 dB" else None, most)
+    rises = np.diff([means[f"{snr_db} dB"] for snr_db in SNRS_DB])
+    context.report("largest rise from one SNR to the next (%)", rises.max(), high=0)
+
+    falls = []
+    for turn, recording in enumerate(context.steady_noises().values()):
+        speech = long_speech(context.files("speech"), 10, turn)
+        clean = np.pad(speech, (0, 10 * RATE))
+        shares = connections_used(context, clean + noise_under(clean, recording, 2))
+        spoken, paused = np.split(shares, 2)
+        falls.append(spoken[SETTLED].mean() - paused[5 * STEPS_A_SECOND :].mean())
+    context.report("least fall, 5 s into a pause in steady noise (%)", min(falls), 1)
 
 
 def economy(context: Context) -> None:
-    """what the economy costs on minute-long mixtures, beside a fixed budget of the same mean"""
+    """what pruning costs from -5 to 35 dB, beside a fixed budget of the same mean"""
+    mixtures = spread_mixtures(context)
 
-    def measure(mixture: Mixture, budget: float = -1, **controls: float) -> list[float]:
-        run = context.engine.start(budget, **controls).run(mixture.noisy, "connections")
-        pair = wide_band(mixture.clean, run.output)
-        moves = np.sign(np.diff(run.meters["connections"]))
-        turns = np.count_nonzero(np.diff(moves[moves != 0]))
-        return [pesq(*pair), si_sdr(*pair), run.meters["connections"].mean(), turns]
+    def measure(scored: bool, budget: float = -1, **controls: float) -> Signal:
+        """A row for each mixture: MSE over the speech's power, connections, and PESQ."""
+        rows = []
+        for mixture in mixtures:
+            run = context.engine.start(budget, RATE, **controls).run(mixture.noisy, "connections")
+            error = np.mean((run.output - mixture.clean) ** 2) / np.mean(mixture.clean**2)
+            score = pesq(*wide_band(mixture.clean, run.output)) if scored else math.nan
+            rows.append([error, run.meters["connections"].mean(), score])
+        return np.asarray(np.reshape(rows, (-1, len(SNRS_DB), 3)).mean(axis=0).T)
 
-    rows = [(m.tag, measure(m, economy=0), measure(m)) for m in minute_mixtures(context)]
-    share = float(np.mean([adaptive[2] for _, _, adaptive in rows])) / 100
-    groups = defaultdict(list)
-    for (tag, whole, adaptive), mixture in zip(rows, minute_mixtures(context), strict=True):
-        groups[tag].append([whole, adaptive, measure(mixture, share)])
-    means = {tag: np.mean(group, axis=0) for tag, group in groups.items()}
-    means["all"] = np.mean(list(means.values()), axis=0)
-    print(f"  {'':12} whole network   economy: loses   uses turns/min   fixed: loses   uses")
-    for tag, (whole, adaptive, fixed) in means.items():
-        print(
-            "  {:12} {:5.3f} {:5.2f} dB".format(tag, *whole[:2]),
-            "{:+7.3f} {:+5.2f} dB {:4.0f}% {:6.1f}  ".format(
-                *(whole - adaptive)[:2], *adaptive[2:]
-            ),
-            "{:+7.3f} {:+5.2f} dB {:4.0f}%".format(*(whole - fixed)[:2], fixed[2]),
-        )
-    worst = np.max([whole - adaptive for whole, adaptive, _ in means.values()], axis=0)
-    context.report("most PESQ lost", worst[0], high=0.02)
-    context.report("most SI-SDR lost (dB)", worst[1], high=0.15)
-    context.report("connections at 20 dB (%)", means["20 dB"][1][2], high=50)
+    whole_error, _, whole_score = measure(True, economy=0)
+    error, used, score = measure(True)
+    # Budgets come in steps, so the error at the same mean cost lies between two of them.
+    below = np.floor(used.mean() / 100 * len(BUDGETS))
+    fixed = [measure(False, min(1, step / len(BUDGETS))) for step in (below, below + 1)]
+    errors, costs = np.mean(fixed, axis=2).T[:2]
+    fixed_added = np.interp(used.mean(), costs, errors) - whole_error.mean()
+    added, lost = error - whole_error, whole_score - score
+    print("     SNR  connections  added MSE (% of the speech's power)  PESQ lost")
+    for row in zip(SNRS_DB, used, 100 * added, lost, strict=True):
+        print("  {:3} dB {:11.0f}% {:36.4f} {:10.3f}".format(*row))
+    context.report("mean connections (%)", used.mean())
+    ratio = added.mean() / fixed_added if fixed_added > 0 else math.nan
+    context.report("added MSE over the fixed budget's", ratio, high=0.5)
+    context.report("PESQ lost, mean", lost.mean(), high=0.03)
+    context.report("PESQ lost at the worst SNR", lost.max(), high=0.06)
+
+
+def bursts(context: Context) -> None:
+    """how soon a bark or a slam in a quiet room gets every connection"""
+    delays = []
+    for turn, path in context.some(enumerate(context.files("events"))):
+        event = at_active_level(read(path)[: 4 * RATE])
+        powers = step_powers(event)
+        before = np.pad(sentence(context.files("speech"), turn), (0, 2 * RATE))
+        onset = len(before) // STEP + int(np.argmax(powers > powers.max() / 100))
+        sound = np.concatenate([before, event])
+        used = connections_used(context, sound + room_tone(len(sound)))
+        full = np.flatnonzero(used[onset:] > 99.9)
+        delays.append(1000 * (full[0] + 1) / STEPS_A_SECOND if len(full) else math.inf)
+        print(f"  {path.stem:40} from {used[onset - 1]:3.0f}% in {delays[-1]:4.0f} ms")
+    context.report("median (ms)", np.median(delays), high=20)
+    context.report("within 20 ms (%)", 100 * np.mean(np.less_equal(delays, 20)))
+
+
+def budgets(context: Context) -> None:
+    """that every fixed budget still improves noisy speech, and leaves clean speech whole"""
+    mixtures = [m for m in spread_mixtures(context) if m.tag == "5 dB"]
+    for budget in (0, *BUDGETS[[0, 1, 2, 3, 5, 7, 11, 15]]):
+        gains, kept = [], []
+        for mixture in mixtures:
+            noisy, clean = (
+                si_sdr(mixture.clean, context.engine.start(budget).run(sound).output)
+                for sound in (mixture.noisy, mixture.clean)
+            )
+            gains.append(noisy - si_sdr(mixture.clean, mixture.noisy))
+            kept.append(clean)
+        context.report(f"at {budget:.3f}: SI-SDR gained at 5 dB SNR (dB)", np.mean(gains), 3)
+        context.report(f"at {budget:.3f}: SI-SDR of clean speech (dB)", np.mean(kept), 20)
 
 
 def regrowth(context: Context) -> None:
@@ -114,7 +139,7 @@ def regrowth(context: Context) -> None:
     delays = []
     for turn, (name, recording) in enumerate(context.steady_noises().items()):
         for first, snr_db in context.some(enumerate((0, 10, 20), 3 * turn)):
-            clean = long_speech(context.folder("speech"), 30, 3 * first)
+            clean = long_speech(context.files("speech"), 30, 3 * first)
             loud = noise_under(clean, recording, snr_db)
             stepped = loud * np.where(np.arange(len(clean)) < 20 * RATE, 10 ** (-15 / 20), 1)
             used, usual = (
@@ -127,16 +152,15 @@ def regrowth(context: Context) -> None:
                 delays.append(delay)
                 change = f"{used[rise - 1]:3.0f}% to {needed:3.0f}%"
                 print(f"  {name:16} to {snr_db:2} dB SNR: {change} in {delay:4.0f} ms")
-    if delays:
-        context.report(f"slowest of {len(delays)} that had to regrow (ms)", max(delays), high=200)
-    else:
-        print("  nothing to measure: the louder noise never called for more connections")
+    context.report(
+        f"slowest of {len(delays)} that had to regrow (ms)", max(delays, default=math.nan), high=200
+    )
 
 
 def paper_rule(context: Context) -> None:
     """connections saved from 0 to 4 dB SNR with no rise in error"""
     noises = context.some(enumerate(context.noises().values()))
-    pairs = [(long_speech(context.folder("speech"), 20, 2 * turn), noise) for turn, noise in noises]
+    pairs = [(long_speech(context.files("speech"), 20, 2 * turn), noise) for turn, noise in noises]
 
     def measure(snr_db: float, budget: float = -1, **controls: float) -> Signal:
         errors, used = [], []

@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from scipy.signal import resample_poly
 
 Signal = NDArray[np.float64]
+Files = tuple[Path, ...]
 
 RATE = 48000
 STEP = RATE // 100  # Frames between two readings of a level or a meter.
 STEPS_A_SECOND = RATE // STEP
 SPEECH_LEVEL = 0.05
+SOUND_SUFFIXES = {".aiff", ".flac", ".mp3", ".oga", ".ogg", ".opus", ".wav"}
 
 
 @dataclass
@@ -37,8 +39,15 @@ def read(path: Path) -> Signal:
     return resample(samples[:, 0], rate, RATE)
 
 
-def files_in(path: Path) -> list[Path]:
-    return sorted(path.iterdir()) if path.is_dir() else [path]
+def files_in(*paths: Path) -> Files:
+    """The files named, and the recordings anywhere under the folders named."""
+    found: list[Path] = []
+    for path in paths:
+        below = sorted(file for file in path.rglob("*") if file.suffix.lower() in SOUND_SUFFIXES)
+        if not below and not path.is_file():
+            raise SystemExit(f"{path}: no recordings there")
+        found += below or [path]
+    return tuple(found)
 
 
 def power_db(samples: Signal) -> float:
@@ -53,6 +62,22 @@ def step_powers(samples: Signal, step: int = STEP) -> Signal:
 
 def at_speech_level(samples: Signal) -> Signal:
     return samples * (SPEECH_LEVEL / float(samples.std()))
+
+
+def faded(samples: Signal) -> Signal:
+    ramp = np.minimum(1, np.arange(len(samples)) / STEP)
+    return np.asarray(samples * ramp * ramp[::-1])
+
+
+def room_tone(frames: int) -> Signal:
+    """Hiss 50 dB under the speech, since no microphone gives digital silence."""
+    return np.random.default_rng(0).normal(0, SPEECH_LEVEL * 10 ** (-50 / 20), frames)
+
+
+def at_active_level(samples: Signal) -> Signal:
+    """Brings the parts within 20 dB of the loudest to the level of speech, whatever the pauses."""
+    powers = step_powers(samples)
+    return samples * SPEECH_LEVEL / float(np.sqrt(powers[powers > powers.max() / 100].mean()))
 
 
 def looped(recording: Signal, frames: int, start: int = 0) -> Signal:
@@ -72,24 +97,30 @@ def made_up_noises(rng: np.random.Generator) -> dict[str, Signal]:
 
 
 @cache
-def noises_in(folder: Path) -> dict[str, Signal]:
-    """The folder's recordings by name, then hiss and mains hum."""
-    recorded = {path.stem: read(path) for path in files_in(folder)}
+def noises_in(files: Files) -> dict[str, Signal]:
+    """The recordings by name, then hiss and mains hum."""
+    recorded = {path.stem: read(path) for path in files}
     return recorded | made_up_noises(np.random.default_rng(0))
 
 
-def long_speech(folder: Path, seconds: int, first: int = 0) -> Signal:
+def long_speech(files: Files, seconds: int, first: int = 0) -> Signal:
     """Ten seconds of one talker after another, at one level."""
-    files = files_in(folder)
     talkers = (read(files[(first + turn) % len(files)]) for turn in range(seconds // 10))
     return np.concatenate([at_speech_level(looped(talker, 10 * RATE)) for talker in talkers])
 
 
-def short_mixtures(speech: Path, noise: Path) -> Iterator[Mixture]:
+def sentence(files: Files, turn: int, seconds: int = 3) -> Signal:
+    """A talker's opening, cut where it is quietest in the last of these seconds."""
+    voice = looped(read(files[turn % len(files)]), seconds * RATE)
+    end = len(voice) - RATE + STEP * int(np.argmin(step_powers(voice[-RATE:])))
+    return at_speech_level(faded(voice[:end]))
+
+
+def short_mixtures(speech: Files, noise: Files) -> Iterator[Mixture]:
     """Every noise at 0, 5, 10 and 15 dB SNR under three talkers, the same on every run."""
     rng = np.random.default_rng(0)
-    voices = itertools.cycle(files_in(speech))
-    noises = {path.stem: read(path) for path in files_in(noise)} | made_up_noises(rng)
+    voices = itertools.cycle(speech)
+    noises = {path.stem: read(path) for path in noise} | made_up_noises(rng)
     for (tag, recording), snr_db, _ in itertools.product(noises.items(), (0, 5, 10, 15), range(3)):
         voice = read(next(voices))
         start = rng.integers(max(1, len(voice) - 5 * RATE))
