@@ -32,6 +32,7 @@ audio_sources = files(
   'metadata/xiph.c',
   'mpeg.c',
   'ogg.c',
+  'privacy.c',
   'reader.c',
   'sink.c',
   'source.c',

@@ -2,6 +2,7 @@
 
 #include "error.h"
 #include "inputs.h"
+#include "privacy.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,12 +41,15 @@ static void name_draft(Sink* self) {
     drafts = g_slist_prepend(drafts, self->draft);
 }
 
-// A file with no name vanishes however the process ends. NFS and FAT have no such files.
+// A file with no name vanishes however the process ends. NFS and FAT have no such files, and
+// without /proc one could never be given a name.
 static int open_draft(Sink* self) {
     g_autofree char* folder = g_path_get_dirname(self->path);
-    const int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
-    if (descriptor >= 0 || errno != EOPNOTSUPP) {
-        return descriptor;
+    if (access("/proc/self/fd", X_OK) == 0) {
+        const int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
+        if (descriptor >= 0 || errno != EOPNOTSUPP) {
+            return descriptor;
+        }
     }
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&drafts_lock);
     name_draft(self);
@@ -59,7 +63,8 @@ static int open_target(Sink* self) {
         return dup(STDOUT_FILENO);
     }
     if (stat(self->path, &old) != 0) {
-        return errno == ENOENT ? open_draft(self) : -1;
+        const bool is_free = errno == ENOENT && !g_file_test(self->path, G_FILE_TEST_IS_SYMLINK);
+        return is_free ? open_draft(self) : -1;
     }
     if (!S_ISREG(old.st_mode)) {
         self->is_stream = true;
@@ -98,11 +103,8 @@ Sink* sink_open(const char* path, bool replace, GError** error) {
 }
 
 void sink_keep_as_private_as(Sink* self, const char* path) {
-    struct stat model;
-    struct stat own;
-    if (!self->is_stream && stat(path, &model) == 0 && S_ISREG(model.st_mode) &&
-        fstat(self->descriptor, &own) == 0) {
-        fchmod(self->descriptor, own.st_mode & (model.st_mode | S_IRWXU) & ACCESSPERMS);
+    if (!self->is_stream) {
+        privacy_match(self->descriptor, path);
     }
 }
 
@@ -215,13 +217,17 @@ static bool give_name(Sink* self) {
                          : rename_to_new(self->draft, self->path);
 }
 
-bool sink_publish(Sink* self, GError** error) {
+bool sink_flush(Sink* self, GError** error) {
     flush(self);
     // A network file system tells of a full disk only when a descriptor is closed.
     if (self->failure == 0 && close(dup(self->descriptor)) != 0) {
         self->failure = errno;
     }
-    if (self->failure == 0 && !self->is_stream && !self->is_named) {
+    return sink_check(self, error);
+}
+
+bool sink_publish(Sink* self, GError** error) {
+    if (sink_flush(self, error) && !self->is_stream && !self->is_named) {
         if (!inputs_check_output(self->path, error)) {
             return false;
         }
@@ -231,12 +237,16 @@ bool sink_publish(Sink* self, GError** error) {
     return sink_check(self, error);
 }
 
-bool sink_commit(Sink* self, GError** error) {
+bool sink_sync(Sink* self, GError** error) {
     flush(self);
     if (self->failure == 0 && !self->is_stream && fdatasync(self->descriptor) != 0) {
         self->failure = errno;
     }
-    return sink_publish(self, error);
+    return sink_check(self, error);
+}
+
+bool sink_commit(Sink* self, GError** error) {
+    return sink_sync(self, error) && sink_publish(self, error);
 }
 
 void sink_free(Sink* self) {

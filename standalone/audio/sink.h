@@ -15,7 +15,7 @@ typedef struct Sink Sink;
 /// or if the file is an input (see inputs.h).
 Sink* sink_open(const char* path, bool replace, GError** error);
 
-/// Takes away any permission that others lack on the file at `path`.
+/// Takes away any permission that others lack on `path`, as privacy_match does.
 void sink_keep_as_private_as(Sink* self, const char* path);
 
 /// Returns what to call the file in a message.
@@ -38,6 +38,12 @@ int sink_descriptor(Sink* self);
 /// Gives the file its name without waiting for the disk. It stays open, as for a recording that
 /// must outlive a crash; call this again to hand later writes to the system.
 bool sink_publish(Sink* self, GError** error);
+
+/// Hands all that was written to the system.
+bool sink_flush(Sink* self, GError** error);
+
+/// Waits until all that was written is on the disk.
+bool sink_sync(Sink* self, GError** error);
 
 /// Waits for the disk, and gives the file its name.
 bool sink_commit(Sink* self, GError** error);

@@ -57,7 +57,18 @@ static const char* preset_names(void) {
     return list;
 }
 
-static TacetControls load_preset(const char* name) {
+static bool names_a_model(const Contents* preset) {
+    g_autofree char* text = g_strndup(preset->bytes, preset->size);
+    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
+    bool found = false;
+    for (char** line = lines; *line; ++line) {
+        const char* key = *line + strspn(*line, " \t\xEF\xBB\xBF");
+        found = found || g_str_has_prefix(key, "model");
+    }
+    return found;
+}
+
+static TacetControls load_preset(const char* name, float default_model) {
     TacetPreset preset;
     if (tacet_preset_builtin(name, &preset)) {
         return preset.controls;
@@ -69,6 +80,9 @@ static TacetControls load_preset(const char* name) {
     TacetTextError error;
     if (tacet_preset_parse(file.bytes, file.size, &preset, &error) != TACET_OK) {
         exit(refuse_text(name, &error));
+    }
+    if (!names_a_model(&file)) {
+        preset.controls.values[TACET_MODEL] = default_model;
     }
     return preset.controls;
 }
@@ -191,11 +205,18 @@ static Words parse_flags(Settings* self, ControlFlag* flags, const Usage* usage,
 }
 
 Words settings_parse(const Usage* usage, int argc, const char** argv, Settings* settings) {
+    return settings_parse_offline(usage, argc, argv, &(bool){true}, settings);
+}
+
+Words settings_parse_offline(const Usage* usage, int argc, const char** argv, const bool* is_causal,
+                             Settings* settings) {
     *settings = (Settings){.controls = tacet_controls_default()};
     ControlFlag flags[TACET_CONTROL_COUNT] = {0};
     const Words operands = parse_flags(settings, flags, usage, argc, argv);
+    float* model = &settings->controls.values[TACET_MODEL];
+    *model = *is_causal || settings->weights_path ? *model : (float)TACET_MODEL_FINE;
     if (settings->preset_name) {
-        settings->controls = load_preset(settings->preset_name);
+        settings->controls = load_preset(settings->preset_name, *model);
     }
     for (TacetControl control = 0; control < TACET_CONTROL_COUNT; ++control) {
         apply_flag(settings, control, &flags[control]);

@@ -23,6 +23,10 @@ typedef struct {
 /// a message if one is bad. There is nothing to free.
 Words settings_parse(const Usage* usage, int argc, const char** argv, Settings* settings);
 
+/// Like settings_parse, but the default model is `fine` unless the options set `*is_causal`.
+Words settings_parse_offline(const Usage* usage, int argc, const char** argv, const bool* is_causal,
+                             Settings* settings);
+
 /// Reads a model file, for the caller to free. Exits with a message if it is bad.
 TacetModel* settings_read_model(const char* path);
 

@@ -53,7 +53,33 @@ static inline void split(Bank* self, const double* frames, size_t count, size_t 
     }
 }
 
-void bank_hear(Bank* self, const double* frames, size_t count) {
+void bank_learn(Bank* self, const double* frames, size_t count) {
+    split(self, frames, count, self->channels);
+    for (unsigned i = 0; i < self->count; i++) {
+        const float* first = self->planes + i * self->step;
+        tacet_denoiser_learn(self->denoisers[i], (const float*[]){first, first + self->step},
+                             count);
+    }
+}
+
+TacetStatus bank_prime(Bank* self, const double* opening, size_t count) {
+    const size_t width = self->channels / self->count;
+    g_autofree float* planes = g_new(float, width* count + 1);
+    TacetStatus status = TACET_OK;
+    for (unsigned i = 0; i < self->count && status == TACET_OK; i++) {
+        for (size_t channel = 0; channel < width; channel++) {
+            for (size_t frame = 0; frame < count; frame++) {
+                planes[channel * count + frame] =
+                    (float)opening[frame * self->channels + i + channel];
+            }
+        }
+        status = tacet_denoiser_prime(self->denoisers[i], (const float*[]){planes, planes + count},
+                                      count);
+    }
+    return status;
+}
+
+void bank_extract(Bank* self, const double* frames, size_t count) {
     // A constant stride lets the compiler vectorise the commonest case.
     if (self->channels == 1) {
         split(self, frames, count, 1);

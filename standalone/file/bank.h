@@ -28,13 +28,19 @@ bool bank_accepts(const AudioFormat* format, const char* name, GError** error);
 TacetStatus bank_init(Bank* self, const Request* request, const AudioFormat* format);
 void bank_clear(Bank* self);
 
+/// Takes up to `step` frames of noise alone into each denoiser's profile.
+void bank_learn(Bank* self, const double* frames, size_t count);
+
+/// Primes each denoiser with the first `count` frames of a recording.
+TacetStatus bank_prime(Bank* self, const double* opening, size_t count);
+
 /// Runs up to `step` frames through the denoisers, and leaves what they remove in `planes`.
-void bank_hear(Bank* self, const double* frames, size_t count);
+void bank_extract(Bank* self, const double* frames, size_t count);
 
 /// Rounds `planes` to the steps of an integer sample with so many bits.
 void bank_round(Bank* self, unsigned bits, size_t count);
 
-/// Subtracts `planes` from frames that lag those last heard by the latency.
+/// Subtracts `planes` from frames that lag those last given by the latency.
 void bank_subtract(const Bank* self, const double* delayed, double* out, size_t count);
 
 /// Reads the meters, averaged over the channels.

@@ -1,6 +1,6 @@
 #include "batch.h"
 
-#include "audio/error.h"
+#include "audio/privacy.h"
 #include "audio/sink.h"
 #include "cli/messages.h"
 #include "interrupt.h"
@@ -8,7 +8,6 @@
 #include "progress.h"
 #include "report.h"
 
-#include <errno.h>
 #include <glib-unix.h>
 #include <stdio.h>
 
@@ -17,7 +16,8 @@ enum { TICK_MILLISECONDS = 250 };
 typedef struct {
     const Request* request;
     GPtrArray* tasks;
-    const Journal* journal;
+    Journal* journal;
+    GThreadPool* pool;
     Report* report;
     GError* report_error;
     Progress progress;
@@ -49,16 +49,20 @@ static void print_plan(const Task* task) {
 static void announce(Batch* self, const Task* task) {
     progress_hide(&self->progress);
     const bool is_reported = g_strcmp0(self->request->report, "-") == 0;
-    if (self->request->dry_run && task->outcome != OUTCOME_FAILED && !is_reported) {
+    const bool is_ignored = task->outcome == OUTCOME_IGNORED;
+    if (is_ignored && !self->request->quiet) {
+        g_printerr("Passing over %s: %s.\n", task->input, (const char*)task->warnings->pdata[0]);
+    }
+    if (self->request->dry_run && task->outcome != OUTCOME_FAILED && !is_ignored && !is_reported) {
         print_plan(task);
     }
-    for (size_t i = 0; i < task->warnings->len; i++) {
+    for (size_t i = 0; i < task->warnings->len && !is_ignored; i++) {
         warning("%s: %s", task_name(task), (const char*)task->warnings->pdata[i]);
     }
     if (task->error != NULL) {
         fail("%s", task->error->message);
     }
-    if (self->report != NULL) {
+    if (self->report != NULL && !task->is_reported) {
         report_add(self->report, task, &self->report_error);
     }
     self->work_avoided += (1.0 - (double)task->progress) * task->work;
@@ -77,7 +81,10 @@ static gboolean receive(void* data) {
 
 static void work(void* task, void* batch) {
     Batch* self = batch;
-    job_run(self->request, self->journal, task);
+    if (!job_run(self->request, self->journal, self->report, task)) {
+        g_thread_pool_push(self->pool, task, NULL);
+        return;
+    }
     const Delivery delivery = {self, task};
     g_idle_add_full(G_PRIORITY_DEFAULT, receive, g_memdup2(&delivery, sizeof delivery), g_free);
 }
@@ -110,7 +117,8 @@ static gboolean on_interrupt(int descriptor, GIOCondition condition, void* batch
     }
     sink_abandon_all();
     progress_hide(&self->progress);
-    fail("stopped%s", self->request->is_batch ? "; add --resume to carry on" : "");
+    const bool can_resume = self->request->is_batch && !self->request->dry_run;
+    fail("stopped%s", can_resume ? "; the same command with --resume carries on" : "");
     interrupt_release(descriptor);
     _exit(EXIT_FAILED);
 }
@@ -132,14 +140,14 @@ static void run_tasks(Batch* self) {
         // A long file started last would leave every other thread idle.
         g_ptr_array_sort(self->tasks, longest_first);
     }
-    GThreadPool* pool = g_thread_pool_new(work, self, threads, TRUE, NULL);
+    self->pool = g_thread_pool_new(work, self, threads, TRUE, NULL);
     for (size_t i = 0; i < self->tasks->len; i++) {
-        g_thread_pool_push(pool, self->tasks->pdata[i], NULL);
+        g_thread_pool_push(self->pool, self->tasks->pdata[i], NULL);
     }
     while (self->finished < self->tasks->len) {
         g_main_context_iteration(NULL, TRUE);
     }
-    g_thread_pool_free(pool, FALSE, TRUE);
+    g_thread_pool_free(self->pool, FALSE, TRUE);
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
         g_source_remove(sources[i]);
     }
@@ -163,21 +171,23 @@ static void print_summary(const Batch* self) {
 /// The output folder comes first, since the report may lie in it.
 static bool prepare(const Request* request, Report** report, GError** error) {
     const char* folder = request->targets[PRODUCT_CLEANED];
-    if (request->is_batch && !request->dry_run && g_mkdir_with_parents(folder, 0777) != 0) {
-        return audio_fail_errno(error, folder, errno);
+    const char* first = request->inputs.items[0];
+    const bool is_mirror = request->inputs.count == 1 && g_file_test(first, G_FILE_TEST_IS_DIR);
+    if (request->is_batch && !request->dry_run &&
+        !privacy_make_folder(folder, first, is_mirror, error)) {
+        return false;
     }
     const bool wants_report =
         request->report != NULL && (!request->dry_run || g_str_equal(request->report, "-"));
     return !wants_report || (*report = report_open(request, error)) != NULL;
 }
 
-int batch_run(const Request* request, GPtrArray* tasks) {
+int batch_run(const Request* request, Journal* journal, GPtrArray* tasks) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Report) report = NULL;
     if (!prepare(request, &report, &error)) {
         return fail("%s", error->message);
     }
-    g_autoptr(Journal) journal = request->is_batch ? journal_open(request) : NULL;
     Batch self = {.request = request,
                   .tasks = tasks,
                   .journal = journal,

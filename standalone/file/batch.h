@@ -2,9 +2,9 @@
 #ifndef TACET_FILE_BATCH_H
 #define TACET_FILE_BATCH_H
 
-#include "task.h"
+#include "journal.h"
 
 /// Returns the exit status. May reorder the tasks.
-int batch_run(const Request* request, GPtrArray* tasks);
+int batch_run(const Request* request, Journal* journal, GPtrArray* tasks);
 
 #endif

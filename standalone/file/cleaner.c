@@ -1,7 +1,7 @@
 #include "cleaner.h"
 
 #include "audio/error.h"
-#include "priming.h"
+#include "limiter.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,15 +11,16 @@ enum { STEPS_PER_READ = 8 };
 struct Cleaner {
     AudioReader* reader;
     Bank bank;
-    size_t latency;
-    /// The input, from `latency` frames before the next one that the denoisers will hear.
+    Limiter limiter;
+    bool limits;
+    size_t latency; ///< Of the denoisers and the limiter.
+    /// The input, from `latency` frames before the next one that the denoisers will take.
     double* queue;
     size_t queue_start;
     size_t queue_end;
     bool has_read_all;
     size_t frames_to_drop; ///< What comes out before the first frame does.
-    double* cleaned;
-    unsigned bits;
+    unsigned bits;         ///< Samples change only in so many top bits, or in all for 0.
     uint64_t invalid_samples;
 };
 
@@ -49,10 +50,9 @@ static size_t read_frames(Cleaner* self, double* frames, size_t wanted) {
 }
 
 /// Reads more input. After the last of it comes the silence that pushes it out of the denoisers.
-static void refill(Cleaner* self, size_t steps) {
+static void refill(Cleaner* self, size_t wanted) {
     const size_t kept = self->queue_end - self->queue_start;
     memmove(self->queue, queued(self, self->queue_start), bytes_of(self, kept));
-    const size_t wanted = steps * self->bank.step;
     const size_t count = read_frames(self, queued(self, kept), wanted);
     self->queue_start = 0;
     self->queue_end = kept + count;
@@ -63,13 +63,13 @@ static void refill(Cleaner* self, size_t steps) {
     }
 }
 
-/// Reads up to `frames` frames, and lets the denoisers hear them or not.
-static void pass_over(Cleaner* self, uint64_t frames, bool is_heard) {
+/// Reads up to `frames` frames, and learns from them or not.
+static void pass_over(Cleaner* self, uint64_t frames, bool learns) {
+    double* block = limiter_input(&self->limiter);
     for (size_t count = 1; frames > 0 && count > 0; frames -= count) {
-        count =
-            audio_reader_read(self->reader, self->cleaned, (size_t)MIN(frames, self->bank.step));
-        if (is_heard) {
-            bank_hear(&self->bank, self->cleaned, count);
+        count = audio_reader_read(self->reader, block, (size_t)MIN(frames, self->bank.step));
+        if (learns) {
+            bank_learn(&self->bank, block, count);
         }
     }
 }
@@ -79,14 +79,10 @@ static bool learn(Cleaner* self, const Request* request, const char* name, GErro
     const double rate_hz = audio_reader_format(self->reader)->rate_hz;
     const uint64_t start = (uint64_t)llround(request->learn_from * rate_hz);
     pass_over(self, start, false);
-    for (unsigned i = 0; i < bank->count; i++) {
-        tacet_denoiser_set(bank->denoisers[i], TACET_LEARN, 1.0F);
-    }
     pass_over(self, (uint64_t)llround(request->learn_to * rate_hz) - start, true);
     unsigned profiles = 0;
     for (unsigned i = 0; i < bank->count; i++) {
-        tacet_denoiser_set(bank->denoisers[i], TACET_LEARN, 0.0F);
-        profiles += tacet_denoiser_profiles_learned(bank->denoisers[i]);
+        profiles += tacet_denoiser_finish_learning(bank->denoisers[i], NULL);
         tacet_denoiser_reset(bank->denoisers[i]);
     }
     if (profiles == 0) {
@@ -96,53 +92,67 @@ static bool learn(Cleaner* self, const Request* request, const char* name, GErro
     return audio_reader_rewind(self->reader, error);
 }
 
-Cleaner* cleaner_new(const Request* request, AudioReader* reader, const char* name,
+static void fit_to_output(Cleaner* self, int type) {
+    const AudioFormat* format = audio_reader_format(self->reader);
+    const bool keeps_encoding = ((type ^ format->type) & SF_FORMAT_SUBMASK) == 0;
+    self->bits = keeps_encoding ? format->valid_bits : 0;
+    self->limits = audio_integer_bits(type) > 0 || audio_is_lossy(type);
+    self->limiter = limiter_make(format, self->bank.step,
+                                 self->bits > 0 ? self->bits : audio_integer_bits(type));
+}
+
+Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_type, const char* name,
                      GError** error) {
     g_autoptr(Cleaner) self = g_new0(Cleaner, 1);
     self->reader = reader;
-    const TacetStatus status = bank_init(&self->bank, request, audio_reader_format(reader));
+    TacetStatus status = bank_init(&self->bank, request, audio_reader_format(reader));
     if (status != TACET_OK) {
         audio_fail(error, name, "%s", tacet_status_text(status));
         return NULL;
     }
-    self->latency = tacet_denoiser_latency(self->bank.denoisers[0]);
+    fit_to_output(self, output_type);
+    const TacetDenoiser* denoiser = self->bank.denoisers[0];
+    const size_t opening = request->stream ? 0 : tacet_denoiser_priming_frames(denoiser);
+    self->latency = tacet_denoiser_latency(denoiser) + self->limiter.delay;
     self->queue_end = self->latency;
     self->frames_to_drop = self->latency;
-    self->queue = g_malloc0(bytes_of(self, PRIMING_STEPS * self->bank.step + 2 * self->latency));
-    self->cleaned = g_malloc(bytes_of(self, self->bank.step));
+    self->queue = g_malloc0(
+        bytes_of(self, MAX(opening, STEPS_PER_READ * self->bank.step) + 2 * self->latency));
     if (request_learns(request) && !learn(self, request, name, error)) {
         return NULL;
     }
     if (!request->stream) {
-        refill(self, PRIMING_STEPS);
+        refill(self, opening);
         const size_t count = frames_unheard(self) - (self->has_read_all ? self->latency : 0);
-        prime(&self->bank, queued(self, self->latency), count, request_is_for_speech(request));
+        status = bank_prime(&self->bank, queued(self, self->latency), count);
+    }
+    if (status != TACET_OK) {
+        audio_fail(error, name, "%s", tacet_status_text(status));
+        return NULL;
     }
     return g_steal_pointer(&self);
-}
-
-void cleaner_keep_to_bits(Cleaner* self, unsigned bits) {
-    self->bits = bits;
 }
 
 bool cleaner_next(Cleaner* self, Block* block) {
     *block = (Block){0};
     while (block->frames == 0) {
         if (frames_unheard(self) == 0 && !self->has_read_all) {
-            refill(self, STEPS_PER_READ);
+            refill(self, STEPS_PER_READ * self->bank.step);
         }
         const size_t count = MIN(frames_unheard(self), self->bank.step);
         if (count == 0) {
             return false;
         }
-        bank_hear(&self->bank, queued(self, self->queue_start + self->latency), count);
+        bank_extract(&self->bank, queued(self, self->queue_start + self->latency), count);
         if (self->bits > 0) {
             bank_round(&self->bank, self->bits, count);
         }
-        bank_subtract(&self->bank, queued(self, self->queue_start), self->cleaned, count);
+        const double* original = queued(self, self->queue_start + self->limiter.delay);
+        bank_subtract(&self->bank, original, limiter_input(&self->limiter), count);
+        const double* cleaned = limiter_run(&self->limiter, self->limits ? original : NULL, count);
         const size_t dropped = MIN(count, self->frames_to_drop);
         *block = (Block){.original = queued(self, self->queue_start + dropped),
-                         .cleaned = self->cleaned + dropped * self->bank.channels,
+                         .cleaned = cleaned + dropped * self->bank.channels,
                          .frames = count - dropped,
                          .meters = bank_meters(&self->bank)};
         self->frames_to_drop -= dropped;
@@ -159,7 +169,7 @@ void cleaner_free(Cleaner* self) {
     if (self != NULL) {
         bank_clear(&self->bank);
         g_free(self->queue);
-        g_free(self->cleaned);
+        limiter_clear(&self->limiter);
         g_free(self);
     }
 }

@@ -15,12 +15,10 @@ typedef struct {
     Meters meters;
 } Block;
 
-/// Learns and primes as the request asks. The reader is borrowed. Returns NULL on failure.
-Cleaner* cleaner_new(const Request* request, AudioReader* reader, const char* name, GError** error);
-
-/// Changes samples only in their top `bits` bits, so that padding below them stays as it is. 0 sets
-/// no limit.
-void cleaner_keep_to_bits(Cleaner* self, unsigned bits);
+/// Learns and primes as the request asks, for samples that will be written as `output_type`. The
+/// reader is borrowed. Returns NULL on failure.
+Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_type, const char* name,
+                     GError** error);
 
 /// Gives the next 20 ms or less. Returns false at the end.
 bool cleaner_next(Cleaner* self, Block* block);

@@ -20,7 +20,7 @@ static const char* const encodings[] = {"pcm8",   "pcm16", "pcm24", "pcm32", "fl
 static const char description[] =
     "Cleans the file IN into OUT, or any number of files and folders into the folder DIR. '-' is\n"
     "standard input or output. Length, timing, sample format and metadata are kept, and an input\n"
-    "is never overwritten.\n";
+    "is never overwritten. Without --stream, the default model is fine.\n";
 
 static const char examples[] = "  tacet file noisy.wav clean.wav\n"
                                "  tacet file --learn 0:2.5 --model music tape.flac clean.flac\n"
@@ -120,7 +120,8 @@ static int parse(Request* request, int argc, const char** argv) {
     };
     const Usage usage = {"file", "IN OUT | IN... -o DIR", description, examples, options};
     request->jobs = MIN(g_get_num_processors(), MOST_JOBS);
-    request->inputs = settings_parse(&usage, argc, argv, &request->settings);
+    request->inputs =
+        settings_parse_offline(&usage, argc, argv, &request->stream, &request->settings);
     request->is_batch = targets[PRODUCT_CLEANED] != NULL;
     request->extension = format < 0 ? NULL : formats[format];
     request->encoding = encoding < 0 ? 0 : audio_encoding_of_name(encodings[encoding]);
@@ -139,6 +140,7 @@ int command_file(int argc, const char** argv) {
     }
     // A limit on file size then fails one write, as a full disk does.
     signal(SIGXFSZ, SIG_IGN);
-    g_autoptr(GPtrArray) tasks = plan_tasks(&request);
-    return tasks != NULL ? batch_run(&request, tasks) : EXIT_FAILED;
+    g_autoptr(Journal) journal = request.is_batch ? journal_open(&request) : NULL;
+    g_autoptr(GPtrArray) tasks = plan_tasks(&request, journal);
+    return tasks != NULL ? batch_run(&request, journal, tasks) : EXIT_FAILED;
 }

@@ -2,29 +2,22 @@
 
 #include "audio/error.h"
 
-typedef enum { ORIGIN_UNKNOWN, ORIGIN_TRUNCATED_INPUT, ORIGIN_WHOLE_INPUT } Origin;
-
-static Origin origin_of(const Journal* journal, Entry entry) {
-    entry.is_whole = true;
-    if (journal_has(journal, &entry)) {
-        return ORIGIN_WHOLE_INPUT;
-    }
-    entry.is_whole = false;
-    return journal_has(journal, &entry) ? ORIGIN_TRUNCATED_INPUT : ORIGIN_UNKNOWN;
-}
-
 // What was made from a truncated input is made again, so that every run reports it.
-void check_existing(const Request* request, const Journal* journal, Task* task) {
+void check_existing(const Request* request, Journal* journal, Task* task) {
     Digest digests[PRODUCT_COUNT] = {{""}};
     bool is_finished = true;
     for (Product product = 0; product < PRODUCT_COUNT; product++) {
         const char* path = task->paths[product];
         Origin origin = ORIGIN_UNKNOWN;
+        // Another resumed run may have made it since this one began.
+        if (request->resume && path != NULL) {
+            task->exists[product] = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+        }
         if (task->exists[product] && request->resume) {
             digests[product] = digest_file(path);
-            origin = origin_of(journal, (Entry){.product = product,
-                                                .input = task->input_digest,
-                                                .output = digests[product]});
+            origin = journal_origin(journal, (Entry){.product = product,
+                                                     .input = task->input_digest,
+                                                     .output = digests[product]});
         }
         if (task->exists[product] && origin == ORIGIN_UNKNOWN && !request->force) {
             audio_fail(&task->error, path, "exists%s; --force replaces it",

@@ -6,6 +6,6 @@
 
 /// Marks the task as skipped if a resumed batch has finished it, or sets its error if a file in the
 /// way may not be replaced. To resume, the task needs its input's digest.
-void check_existing(const Request* request, const Journal* journal, Task* task);
+void check_existing(const Request* request, Journal* journal, Task* task);
 
 #endif

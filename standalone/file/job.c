@@ -2,26 +2,26 @@
 
 #include "audio/error.h"
 #include "audio/metadata/carry.h"
+#include "audio/privacy.h"
 #include "audio/writer.h"
 #include "cleaner.h"
 #include "existing.h"
 #include "interrupt.h"
-#include "music.h"
 #include "picture.h"
 #include "plot/gnuplot.h"
 #include "target.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 /// The products that are sound come first.
 enum { SOUND_COUNT = PRODUCT_PLOT };
 
 typedef struct {
     const Request* request;
-    const Journal* journal;
+    Journal* journal;
+    Report* report;
     Task* task;
     GError** error;
     AudioReader* reader;
@@ -31,7 +31,6 @@ typedef struct {
     AudioWriter* writers[SOUND_COUNT];
     Sink* sinks[PRODUCT_COUNT];
     Spectrogram* spectrogram;
-    MusicDetector* music;
     Pauses pauses;
     GArray* removed;
 } Job;
@@ -97,15 +96,23 @@ static void carry_metadata(Job* self) {
 static bool open_sink(Job* self, Product product) {
     const char* path = self->task->paths[product];
     g_autofree char* folder = g_path_get_dirname(path);
-    if (self->request->is_batch && g_mkdir_with_parents(folder, 0777) != 0) {
-        return audio_fail_errno(self->error, folder, errno);
+    g_autofree char* input_folder = g_path_get_dirname(self->task->input);
+    if (self->request->is_batch &&
+        !privacy_make_folder(folder, input_folder, self->task->depth, self->error)) {
+        return false;
     }
     self->sinks[product] = (product == PRODUCT_PLOT ? gnuplot_open : sink_open)(
         path, self->task->exists[product], self->error);
     if (self->sinks[product] == NULL) {
         return false;
     }
-    sink_keep_as_private_as(self->sinks[product], self->task->input);
+    // An output folder that was there already may be more open than the one that it mirrors.
+    g_autofree char* model = g_strdup(self->task->input);
+    for (unsigned level = 0; level <= self->task->depth; level++) {
+        sink_keep_as_private_as(self->sinks[product], model);
+        g_autofree char* child = model;
+        model = g_path_get_dirname(child);
+    }
     return true;
 }
 
@@ -144,19 +151,10 @@ static bool write_block(Job* self, const Block* block) {
            (residual == NULL || audio_writer_write(residual, removed, block->frames, self->error));
 }
 
-/// Nothing is known of what a user's own weights were trained on.
-static bool would_harm_music(const Request* request) {
-    return request_is_for_speech(request) && request->settings.weights_path == NULL &&
-           request->settings.controls.values[TACET_REDUCTION] > 0.0F;
-}
-
 static void observe(Job* self, const Block* block) {
     Task* task = self->task;
     if (self->spectrogram != NULL) {
         spectrogram_add(self->spectrogram, block);
-    }
-    if (self->music != NULL) {
-        music_detector_hear(self->music, block->original, block->frames);
     }
     if (self->request->report != NULL) {
         pauses_hear(&self->pauses, block, task->source.channels);
@@ -169,15 +167,12 @@ static void observe(Job* self, const Block* block) {
 
 static bool clean(Job* self) {
     Task* task = self->task;
-    self->cleaner = cleaner_new(self->request, self->reader, task_name(task), self->error);
+    self->cleaner =
+        cleaner_new(self->request, self->reader, task->output_type, task_name(task), self->error);
     if (self->cleaner == NULL) {
         return false;
     }
-    if (((task->output_type ^ task->source.type) & SF_FORMAT_SUBMASK) == 0) {
-        cleaner_keep_to_bits(self->cleaner, task->source.valid_bits);
-    }
     self->spectrogram = task->paths[PRODUCT_PLOT] != NULL ? spectrogram_new(&task->source) : NULL;
-    self->music = would_harm_music(self->request) ? music_detector_new(&task->source) : NULL;
     task->source.frames = 0;
     for (Block block; cleaner_next(self->cleaner, &block);) {
         if (!write_block(self, &block)) {
@@ -208,39 +203,18 @@ static bool must_outlast_a_power_cut(const Job* self, Product product) {
            !g_file_test(task->input, G_FILE_TEST_IS_REGULAR);
 }
 
-/// The journal is written first, so that no output is ever there without its entry.
-static bool commit(Job* self, Product product) {
+static bool save(Job* self, Product product) {
     Sink* sink = self->sinks[product];
     const Entry entry = {.product = product,
                          .is_whole = audio_reader_damage(self->reader) == NULL,
                          .input = self->task->input_digest,
                          .output = wants_digests(self) ? digest_descriptor(sink_descriptor(sink))
                                                        : (Digest){""}};
-    if (!sink_check(sink, self->error) ||
-        (self->journal != NULL && !journal_add(self->journal, &entry, self->error)) ||
-        !(must_outlast_a_power_cut(self, product) ? sink_commit : sink_publish)(sink,
-                                                                                self->error)) {
-        return false;
-    }
     if (product == PRODUCT_CLEANED) {
         self->task->output_digest = entry.output;
     }
-    return true;
-}
-
-/// The cleaned file comes last, so that when it is there, all are.
-static bool commit_outputs(Job* self) {
-    // In this order, a signal either stops the task here or waits until it has been reported.
-    self->task->is_committing = true;
-    if (interrupt_is_held()) {
-        return audio_fail(self->error, task_name(self->task), "stopped");
-    }
-    for (int product = PRODUCT_COUNT - 1; product >= 0; product--) {
-        if (self->sinks[product] != NULL && !commit(self, (Product)product)) {
-            return false;
-        }
-    }
-    return true;
+    return (must_outlast_a_power_cut(self, product) ? sink_sync : sink_flush)(sink, self->error) &&
+           (self->journal == NULL || journal_add(self->journal, &entry, self->error));
 }
 
 static void note_results(Job* self) {
@@ -249,12 +223,10 @@ static void note_results(Job* self) {
     task->noise = pauses_levels(&self->pauses);
     task->clipped = audio_writer_clipped(self->writers[PRODUCT_CLEANED]);
     if (task->clipped > 0) {
-        task_warn(task, "samples clipped: %" PRIu64 "; --encoding float would hold them",
-                  task->clipped);
-    }
-    if (self->music != NULL && music_detector_is_convinced(self->music)) {
         task_warn(task,
-                  "this looks like music, which a speech model takes for noise; use --model music");
+                  "samples clipped, being over full scale in the input: %" PRIu64
+                  "; WAV of float samples would hold them",
+                  task->clipped);
     }
     if (task->tally.readings_unrepaired > 0) {
         task_warn(
@@ -282,25 +254,65 @@ static void note_damage(Job* self) {
     task->outcome = damage != NULL ? OUTCOME_TRUNCATED : task->outcome;
 }
 
+/// The journal and the report are written before any output has its name, so that no kill leaves a
+/// file that they lack. The cleaned file is named last, so that when it is there, all are.
+static bool commit(Job* self) {
+    Task* task = self->task;
+    // In this order, a signal either stops the task here or waits until it has been announced.
+    task->is_committing = true;
+    if (interrupt_is_held()) {
+        return audio_fail(self->error, task_name(task), "stopped");
+    }
+    for (int product = 0; product < PRODUCT_COUNT; product++) {
+        if (self->sinks[product] != NULL && !save(self, (Product)product)) {
+            return false;
+        }
+    }
+    note_results(self);
+    note_damage(self);
+    task->is_reported = self->report != NULL && report_add(self->report, task, NULL);
+    for (int product = PRODUCT_COUNT - 1; product >= 0; product--) {
+        GError* error = NULL;
+        if (self->sinks[product] != NULL && !sink_publish(self->sinks[product], &error)) {
+            g_clear_error(self->error);
+            *self->error = error;
+            task->is_reported = false;
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool perform(Job* self) {
     if (*self->error != NULL || !open_input(self) || !choose_types(self) || !check_outputs(self)) {
         return *self->error == NULL;
     }
     carry_metadata(self);
-    if (!self->request->dry_run) {
-        if (!open_outputs(self) || !clean(self) || !finish_outputs(self) || !commit_outputs(self)) {
-            return false;
-        }
-        note_results(self);
+    if (self->request->dry_run) {
+        note_damage(self);
+        return true;
     }
-    note_damage(self);
-    return true;
+    return open_outputs(self) && clean(self) && finish_outputs(self) && commit(self);
 }
 
-void job_run(const Request* request, const Journal* journal, Task* task) {
+/// Returns false if the task is to be tried again later.
+static bool lock_output(const Request* request, const Journal* journal, Task* task, int* lock) {
+    const char* path = task->paths[PRODUCT_CLEANED];
+    if (!request->resume || request->dry_run || path == NULL) {
+        return true;
+    }
+    g_autofree char* name =
+        g_build_filename("/", path + strlen(request->targets[PRODUCT_CLEANED]), NULL);
+    const bool waits = task->was_put_off;
+    task->was_put_off = true;
+    return journal_lock(journal, name, waits, lock);
+}
+
+static void run(const Request* request, Journal* journal, Report* report, Task* task) {
     g_autoptr(GArray) removed = g_array_new(FALSE, FALSE, sizeof(double));
     Job self = {.request = request,
                 .journal = journal,
+                .report = report,
                 .task = task,
                 .error = &task->error,
                 .removed = removed};
@@ -314,8 +326,19 @@ void job_run(const Request* request, const Journal* journal, Task* task) {
     for (int product = 0; product < PRODUCT_COUNT; product++) {
         sink_free(self.sinks[product]);
     }
-    music_detector_free(self.music);
     spectrogram_free(self.spectrogram);
     cleaner_free(self.cleaner);
     audio_reader_free(self.reader);
+}
+
+bool job_run(const Request* request, Journal* journal, Report* report, Task* task) {
+    int lock = -1;
+    const bool is_ours = lock_output(request, journal, task, &lock);
+    if (is_ours && task->outcome != OUTCOME_IGNORED) {
+        run(request, journal, report, task);
+    }
+    if (lock >= 0) {
+        close(lock);
+    }
+    return is_ours;
 }

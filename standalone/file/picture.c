@@ -24,23 +24,27 @@ static const char panels[] =
     "dx=step dy=1 origin=(step / 2,0.5) with image\n"
     "  unset colorbox\n"
     "}\n"
-    "set tmargin at screen 0.23; set bmargin at screen 0.07\n"
+    "set tmargin at screen 0.225; set bmargin at screen 0.07\n"
     "unset label 1; set format x '%g'; set xlabel 'Time ('.unit.')' offset 0,0.4\n"
     "set yrange [-22:62]; set ytics 20; set grid ytics lc '#cccccc'\n"
     "set ylabel 'SNR (dB)' textcolor '#1f6fb5'\n"
-    "set y2range [0:105]; set y2tics 25 out; set y2label 'Connections (%)' textcolor '#c85a14'\n"
-    "plot " GNUPLOT_DATA " binary skip=8 * columns * rows array=(columns) dx=step "
-    "with lines lw 1.5 lc '#1f6fb5', " GNUPLOT_DATA " binary skip=8 * columns * rows + 4 * columns "
-    "array=(columns) dx=step axes x1y2 with lines lw 1.5 lc '#c85a14'\n"
+    "set y2range [0:105]; set y2tics 25 out; set y2label 'Per cent'\n"
+    "set key at graph 1,1 right bottom horizontal samplen 2\n"
+    "curve(n) = (8 * rows + 4 * n) * columns\n"
+    "plot " GNUPLOT_DATA " binary skip=curve(2) array=(columns) dx=step axes x1y2 "
+    "with filledcurves y2=0 lc '#cfe8cf' title 'Music', " GNUPLOT_DATA
+    " binary skip=curve(0) array=(columns) dx=step "
+    "with lines lw 1.5 lc '#1f6fb5' title 'SNR', " GNUPLOT_DATA " binary skip=curve(1) "
+    "array=(columns) dx=step axes x1y2 with lines lw 1.5 lc '#c85a14' title 'Connections'\n"
     "unset multiplot\n";
 
 static float mean(const Column* column, float sum) {
     return sum / (float)MAX(column->spectra, 1);
 }
 
-/// Lays out two images, row by row, and then two curves. Gives the highest level in the images.
+/// Lays out two images, row by row, and then three curves. Gives the highest level in the images.
 static GBytes* tabulate(const Column* columns, size_t count, float* top_db) {
-    const size_t total = (SIDE_COUNT * SPECTROGRAM_ROWS + 2) * count;
+    const size_t total = (SIDE_COUNT * SPECTROGRAM_ROWS + 3) * count;
     float* values = g_new(float, total);
     float* next = values;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -55,6 +59,7 @@ static GBytes* tabulate(const Column* columns, size_t count, float* top_db) {
     for (size_t i = 0; i < count; i++) {
         next[i] = mean(&columns[i], columns[i].snr_db);
         next[count + i] = mean(&columns[i], columns[i].connections);
+        next[2 * count + i] = 100.0F * mean(&columns[i], columns[i].music);
     }
     return g_bytes_new_take(values, total * sizeof *values);
 }

@@ -1,4 +1,4 @@
-/// Draws the spectrograms before and after, above the SNR and the connections in use.
+/// Draws the spectrograms before and after, above the meters for SNR, connections and music.
 #ifndef TACET_FILE_PICTURE_H
 #define TACET_FILE_PICTURE_H
 

@@ -6,7 +6,6 @@
 #include "audio/reader.h"
 #include "clashes.h"
 #include "cli/messages.h"
-#include "journal.h"
 #include "target.h"
 
 #include <string.h>
@@ -20,7 +19,9 @@ static const char* const foreign_extensions[] = {"aac", "ac3", "amr", "ape", "df
 typedef struct {
     const Request* request;
     GPtrArray* tasks;
-    size_t passed_over;
+    Journal* journal;
+    GHashTable* makers; ///< From the resolved path of each output to its task.
+    size_t ignored;
 } Planner;
 
 /// Reads the input's header, to know what its output is called and how long it will take.
@@ -49,9 +50,24 @@ static char* with_extension(const char* name, const char* extension) {
     return g_strdup_printf("%.*s.%s", (int)stem, name, extension);
 }
 
-static void add_mirrored(Planner* self, const char* input, const char* relative) {
+static Task* add_task(Planner* self, const char* input) {
     Task* task = task_new(input);
     g_ptr_array_add(self->tasks, task);
+    return task;
+}
+
+/// A lone folder becomes the output folder. Among several inputs, each keeps its own name there.
+static void add_mirrored(Planner* self, const char* root, const char* input) {
+    g_autofree char* absolute = g_canonicalize_filename(root, NULL);
+    g_autofree char* top = g_path_get_basename(absolute);
+    const bool is_in_folder = !g_str_equal(root, input);
+    g_autofree char* below = g_build_filename("/", input + strlen(root), NULL);
+    g_autofree char* relative = g_build_filename(
+        is_in_folder && self->request->inputs.count == 1 ? "" : top, input + strlen(root), NULL);
+    Task* task = add_task(self, input);
+    for (const char* letter = below; is_in_folder && *letter != '\0'; letter++) {
+        task->depth += *letter == '/';
+    }
     probe(task);
     for (int product = 0; product < PRODUCT_COUNT && task->error == NULL; product++) {
         const char* folder = self->request->targets[product];
@@ -59,96 +75,103 @@ static void add_mirrored(Planner* self, const char* input, const char* relative)
             g_autofree char* name = with_extension(
                 relative, product == PRODUCT_PLOT ? "png" : target_extension(self->request, task));
             task->paths[product] = g_build_filename(folder, name, NULL);
+            g_hash_table_insert(self->makers, resolve_path(task->paths[product]), task);
         }
     }
 }
 
-static Task* add_failure(Planner* self, const char* input) {
-    Task* task = task_new(input);
-    g_ptr_array_add(self->tasks, task);
-    return task;
-}
-
-/// Tells whether a file found in the folder `root` is there because an earlier run put it there.
-static bool is_earlier_output(const Request* request, const char* root, const char* file) {
-    if (!journal_exists(request)) {
-        return false;
-    }
+/// Tells whether a file lies in an output folder that itself lies in the folder `root`.
+static bool is_among_outputs(const Request* request, const char* root, const char* file) {
     g_autofree char* real_root = resolve_path(root);
-    g_autofree char* real_file = resolve_path(file);
     for (int product = 0; product < PRODUCT_COUNT; product++) {
-        if (request->targets[product] != NULL) {
-            g_autofree char* target = resolve_path(request->targets[product]);
-            if (is_inside(real_file, target) && is_inside(target, real_root)) {
-                return true;
-            }
+        const char* folder = request->targets[product];
+        g_autofree char* target = folder != NULL ? resolve_path(folder) : NULL;
+        g_autofree char* real_file =
+            target != NULL && is_inside(target, real_root) ? resolve_path(file) : NULL;
+        if (real_file != NULL && is_inside(real_file, target)) {
+            return true;
         }
     }
     return false;
 }
 
-static void add_others(Planner* self, const char* root, const GPtrArray* others) {
-    for (size_t i = 0; i < others->len; i++) {
-        const char* path = others->pdata[i];
-        g_autofree char* extension = g_ascii_strdown(audio_extension(path), -1);
-        if (is_earlier_output(self->request, root, path)) {
-            continue;
-        }
-        if (g_strv_contains(foreign_extensions, extension)) {
-            audio_fail(&add_failure(self, path)->error, path,
-                       "cannot read .%s files; have ffmpeg turn it into WAV or FLAC", extension);
-        } else {
-            self->passed_over++;
-        }
+static bool is_earlier_output(const Planner* self, const char* file) {
+    Entry entry = {.output = digest_file(file)};
+    if (journal_has_output(self->journal, &entry.output)) {
+        return true;
+    }
+    // Tacet 0.2 recorded an output only together with its input and settings.
+    g_autofree char* place = resolve_path(file);
+    const Task* maker = g_hash_table_lookup(self->makers, place);
+    entry.input = maker != NULL ? digest_file(maker->input) : entry.input;
+    while (entry.product < PRODUCT_COUNT &&
+           journal_origin(self->journal, entry) == ORIGIN_UNKNOWN) {
+        entry.product++;
+    }
+    return entry.product < PRODUCT_COUNT;
+}
+
+static void add_omission(Planner* self, const char* root, const Omission* omission) {
+    const char* path = omission->path;
+    g_autofree char* extension = g_ascii_strdown(audio_extension(path), -1);
+    if (g_str_has_suffix(path, "/" JOURNAL_NAME) ||
+        (is_among_outputs(self->request, root, path) && is_earlier_output(self, path))) {
+        return;
+    }
+    Task* task = add_task(self, path);
+    if (omission->is_unreadable) {
+        audio_fail(&task->error, path, "%s", omission->reason);
+    } else if (g_strv_contains(foreign_extensions, extension)) {
+        audio_fail(&task->error, path,
+                   "cannot read .%s files; have ffmpeg turn it into WAV or FLAC", extension);
+    } else {
+        task->outcome = OUTCOME_IGNORED;
+        task_warn(task, "%s", omission->reason);
+        self->ignored++;
     }
 }
 
-/// A lone folder becomes the output folder. Among several inputs, each keeps its own name there.
 static void add_tree(Planner* self, const char* root) {
     g_autoptr(AudioListing) listing = audio_listing_new(root);
-    const bool is_folder = g_file_test(root, G_FILE_TEST_IS_DIR);
-    g_autofree char* absolute = g_canonicalize_filename(root, NULL);
-    g_autofree char* name = g_path_get_basename(absolute);
-    const char* top = is_folder && self->request->inputs.count == 1 ? "" : name;
+    g_autoptr(GPtrArray) among_outputs = g_ptr_array_new();
     for (size_t i = 0; i < listing->files->len; i++) {
-        const char* file = listing->files->pdata[i];
-        if (!is_folder || !is_earlier_output(self->request, root, file)) {
-            g_autofree char* relative = g_build_filename(top, file + strlen(root), NULL);
-            add_mirrored(self, file, relative);
+        char* file = listing->files->pdata[i];
+        if (is_among_outputs(self->request, root, file)) {
+            g_ptr_array_add(among_outputs, file);
+        } else {
+            add_mirrored(self, root, file);
         }
     }
-    for (size_t i = 0; i < listing->unreadable->len; i++) {
-        const char* path = listing->unreadable->pdata[i];
-        audio_fail_errno(&add_failure(self, path)->error, path,
-                         g_array_index(listing->causes, int, i));
+    for (size_t i = 0; i < among_outputs->len; i++) {
+        if (!is_earlier_output(self, among_outputs->pdata[i])) {
+            add_mirrored(self, root, among_outputs->pdata[i]);
+        }
     }
-    add_others(self, root, listing->others);
+    for (size_t i = 0; i < listing->omissions->len; i++) {
+        add_omission(self, root, &g_array_index(listing->omissions, Omission, i));
+    }
 }
 
 static void add_single(Planner* self) {
-    Task* task = task_new(self->request->inputs.items[0]);
+    Task* task = add_task(self, self->request->inputs.items[0]);
     for (int product = 0; product < PRODUCT_COUNT; product++) {
         task->paths[product] = g_strdup(self->request->targets[product]);
     }
-    g_ptr_array_add(self->tasks, task);
 }
 
-GPtrArray* plan_tasks(const Request* request) {
+GPtrArray* plan_tasks(const Request* request, Journal* journal) {
+    g_autoptr(GHashTable) makers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free);
-    Planner self = {.request = request, .tasks = tasks};
+    Planner self = {.request = request, .tasks = tasks, .journal = journal, .makers = makers};
     if (!request->is_batch) {
         add_single(&self);
     }
     for (size_t i = 0; request->is_batch && i < request->inputs.count; i++) {
         add_tree(&self, request->inputs.items[i]);
     }
-    if (tasks->len == 0) {
+    if (tasks->len == self.ignored) {
         fail("%s: no sound files in it", request->inputs.items[0]);
         return NULL;
-    }
-    if (self.passed_over > 0 && !request->quiet) {
-        g_printerr("Passing over %zu %s not named as sound.\n", self.passed_over,
-                   self.passed_over == 1 ? "file that is" : "files that are");
     }
     return check_for_clashes(request, tasks) ? g_steal_pointer(&tasks) : NULL;
 }

@@ -15,6 +15,7 @@ struct Report {
     const char* path;
     int descriptor;
     json_object* settings;
+    GMutex lock; ///< json-c counts references without atomics.
 };
 
 /// JSON must be UTF-8, and a file's name need not be.
@@ -89,6 +90,13 @@ static json_object* describe_settings(const Request* request) {
 
 char* report_settings_text(const Request* request) {
     json_object* settings = describe_settings(request);
+    // While these are off, the text is what Tacet 0.2 put in its journals.
+    static const char* const newer[] = {"keep_music", "dereverb"};
+    for (size_t i = 0; i < G_N_ELEMENTS(newer); i++) {
+        if (!json_object_get_boolean(json_object_object_get(settings, newer[i]))) {
+            json_object_object_del(settings, newer[i]);
+        }
+    }
     char* result = g_strdup(json_object_to_json_string_ext(settings, STYLE));
     json_object_put(settings);
     return result;
@@ -130,6 +138,7 @@ static void add_measurements(json_object* line, const Task* task) {
 }
 
 bool report_add(Report* self, const Task* task, GError** error) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     json_object* line = json_object_new_object();
     json_object_object_add(line, "report", json_object_new_int(REPORT_VERSION));
     json_object_object_add(line, "tacet", text(TACET_VERSION));

@@ -9,6 +9,7 @@ typedef struct Report Report;
 /// Opens the request's report to append to. Returns NULL on failure, or if it is some other file.
 Report* report_open(const Request* request, GError** error);
 
+/// Safe on many threads.
 bool report_add(Report* self, const Task* task, GError** error);
 
 /// NULL is allowed.

@@ -29,8 +29,4 @@ static inline bool request_learns(const Request* self) {
     return self->learn_to > self->learn_from;
 }
 
-static inline bool request_is_for_speech(const Request* self) {
-    return self->settings.controls.values[TACET_MODEL] != (float)TACET_MODEL_MUSIC;
-}
-
 #endif

@@ -26,6 +26,7 @@ static void add_column(Column* sum, const Column* more) {
     }
     sum->snr_db += more->snr_db;
     sum->connections += more->connections;
+    sum->music += more->music;
     sum->spectra += more->spectra;
 }
 
@@ -57,6 +58,7 @@ static void measure_rows(Periodogram* periodogram, float* rows) {
 static void add_spectra(Spectrogram* self, const Meters* meters) {
     Column column = {.snr_db = meters->values[TACET_METER_SNR],
                      .connections = meters->values[TACET_METER_CONNECTIONS],
+                     .music = meters->values[TACET_METER_MUSIC],
                      .spectra = 1};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         measure_rows(&self->sides[side], column.power[side]);

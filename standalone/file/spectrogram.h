@@ -14,6 +14,7 @@ typedef struct {
     float power[SIDE_COUNT][SPECTROGRAM_ROWS]; ///< A full-scale sine gives 1.
     float snr_db;
     float connections;
+    float music;
     unsigned spectra;
 } Column;
 

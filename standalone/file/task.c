@@ -1,8 +1,8 @@
 #include "task.h"
 
 const char* outcome_name(Outcome outcome) {
-    static const char* const names[OUTCOME_COUNT] = {"planned", "cleaned", "truncated", "skipped",
-                                                     "failed"};
+    static const char* const names[OUTCOME_COUNT] = {"planned", "cleaned", "truncated",
+                                                     "skipped", "failed",  "ignored"};
     return names[outcome];
 }
 

@@ -16,6 +16,7 @@ typedef enum {
     OUTCOME_TRUNCATED, ///< Cleaned as far as it could be read.
     OUTCOME_SKIPPED,
     OUTCOME_FAILED,
+    OUTCOME_IGNORED, ///< Not taken for a recording. Its warning says why.
     OUTCOME_COUNT,
 } Outcome;
 
@@ -23,6 +24,8 @@ typedef struct {
     char* input;
     char* paths[PRODUCT_COUNT]; ///< NULL if not wanted.
     bool exists[PRODUCT_COUNT]; ///< A file stood there before any work began.
+    unsigned depth;             ///< How many of the folders around the input its outputs mirror.
+    bool was_put_off;           ///< Another run had it, so it went to the end of the queue.
     double work;                ///< In proportion to the time it should take.
 
     // Of what follows, only these two may be read while the task runs.
@@ -30,6 +33,7 @@ typedef struct {
     atomic_bool is_committing; ///< Its outputs may have their names, and nobody has been told.
 
     Outcome outcome;
+    bool is_reported;
     GError* error;
     GPtrArray* warnings;
     AudioFormat source; ///< All zeros until the input has been opened.

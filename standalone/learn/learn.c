@@ -21,8 +21,8 @@ typedef struct {
     double to_s;
 } Request;
 
-/// Reads up to `frames` frames, and plays them to the denoiser unless that is NULL.
-static size_t play(AudioReader* reader, TacetDenoiser* denoiser, size_t frames) {
+/// Reads up to `frames` frames, from which the denoiser learns unless it is NULL.
+static size_t feed(AudioReader* reader, TacetDenoiser* denoiser, size_t frames) {
     const unsigned channels = audio_reader_format(reader)->channels;
     double interleaved[BLOCK_FRAMES * TACET_MAX_CHANNELS];
     float blocks[TACET_MAX_CHANNELS][BLOCK_FRAMES];
@@ -33,8 +33,7 @@ static size_t play(AudioReader* reader, TacetDenoiser* denoiser, size_t frames) 
             for (size_t i = 0; i < count * channels; ++i) {
                 blocks[i % channels][i / channels] = (float)interleaved[i];
             }
-            tacet_denoiser_process(denoiser, (const float*[]){blocks[0], blocks[1]},
-                                   (float*[]){blocks[0], blocks[1]}, count);
+            tacet_denoiser_learn(denoiser, (const float*[]){blocks[0], blocks[1]}, count);
         }
     }
     return done;
@@ -60,22 +59,16 @@ static bool learn(const Request* request, TacetProfileSet* profiles, GError** er
         return audio_fail(error, path, "%s", tacet_status_text(status));
     }
     const size_t wanted = (size_t)((request->to_s - request->from_s) * format->rate_hz);
-    play(reader, NULL, (size_t)(request->from_s * format->rate_hz));
-    tacet_denoiser_set(denoiser, TACET_LEARN, 1);
-    const size_t heard = play(reader, denoiser, wanted);
-    tacet_denoiser_set(denoiser, TACET_LEARN, 0);
+    feed(reader, NULL, (size_t)(request->from_s * format->rate_hz));
+    const size_t heard = feed(reader, denoiser, wanted);
     if (heard < wanted && !audio_reader_check(reader, error)) {
         return false;
     }
-    if (tacet_denoiser_profiles_learned(denoiser) == 0) {
+    if (!tacet_denoiser_finish_learning(denoiser, profiles)) {
         return audio_fail(error, path,
                           "a profile needs half a second of noise that is not "
                           "silent, and %.2f s were read",
                           (double)heard / format->rate_hz);
-    }
-    profiles->count = format->channels;
-    for (unsigned channel = 0; channel < format->channels; ++channel) {
-        tacet_denoiser_get_profile(denoiser, channel, &profiles->channels[channel]);
     }
     fprintf(stderr, "Learned from %.1f s of %s\n", (double)heard / format->rate_hz, path);
     return true;
@@ -123,6 +116,7 @@ int command_learn(int argc, const char** argv) {
     g_autoptr(Sink) file = sink_open(paths.items[1], force, &error);
     TacetProfileSet profiles = {0};
     if (file && learn(&request, &profiles, &error)) {
+        sink_keep_as_private_as(file, request.noise_path);
         char text[TACET_PROFILE_MAX_TEXT];
         sink_write(file, text, tacet_profile_write(&profiles, text));
         sink_commit(file, &error);

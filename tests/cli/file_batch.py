@@ -67,19 +67,23 @@ class Batch(FileTest):
         write("tapes/notes.txt", b"not sound")
         write("tapes/._top.wav", b"resource fork")
         os.symlink("nowhere.wav", "tapes/link.wav")
+        os.symlink("/nowhere", "tapes/disk")
         os.symlink("..", "tapes/1970/loop")
         self.assertEqual(self.statuses(status=1), ["cleaned"] * 4)
-        self.assertIn("Passing over 1 file ", self.said)
-        self.assertIn("8 files: 4 cleaned, 1 truncated, 3 failed.", self.said)
+        self.assertIn("12 files: 4 cleaned, 1 truncated, 4 failed, 3 ignored.", self.said)
         for name, status, cause in (
             ("tapes/empty.wav", "failed", "it is empty"),
             ("tapes/cut.wav", "truncated", "truncated"),
             ("tapes/phone.m4a", "failed", "cannot read .m4a"),
             ("tapes/link.wav", "failed", "No such file"),
+            ("tapes/disk", "failed", "No such file"),
         ):
             self.assertIn(f"{name}: {cause}", self.said)
             self.assertIn(cause, report()[name]["error"])
             self.assertEqual(report()[name]["status"], status)
+        for name in ("tapes/notes.txt", "tapes/._top.wav", "tapes/1970/loop"):
+            self.assertIn(f"Passing over {name}: ", self.said)
+            self.assertEqual(report()[name]["status"], "ignored")
         self.assertEqual(tree("out"), sorted([JOURNAL, "cut.wav", *NAMES]))
         self.tacet("tapes", "-o", "out", "--resume", status=1, says="1 truncated, 4 skipped")
 
@@ -124,23 +128,52 @@ class Batch(FileTest):
         os.rmdir(f"out/{JOURNAL}")
         self.tacet(*words, says="1 cleaned")
 
-    def test_an_interrupted_run_reports_every_file_that_it_finished(self):
-        for i in range(300):
+    def stop_a_run(self, number):
+        """Returns the outputs that the report calls cleaned, and those that are there."""
+        for i in range(100):
             write(f"many/{i}.wav", MONO.wav(noise(9)))
-        words = [TACET, "file", "-q", "many", "-o", "out", "--report", "-"]
-        # Nothing reads the report at first, so it falls behind the work.
+        words = [TACET, "file", "-q", "--model=voice", "many", "-o", "out", "--report", "-"]
+        # Nothing reads the report, so a run that did not wait for it would get ahead of it.
         with subprocess.Popen(
             words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=4096
         ) as child:
-            while len(tree("out")) < 100 and child.poll() is None:
+            while len(tree("out")) < 3 and child.poll() is None:
                 time.sleep(0.01)
-            child.terminate()
+            time.sleep(0.3)
+            child.send_signal(number)
             lines = [json.loads(line) for line in child.stdout]
-        self.assertEqual(child.returncode, -signal.SIGTERM)
-        self.assertEqual(
-            sorted((line["output"]["path"], line["status"]) for line in lines),
-            [(f"out/{name}", "cleaned") for name in tree("out") if name[0] != "."],
+        self.assertEqual(child.returncode, -number)
+        return (
+            {line["output"]["path"] for line in lines if line["status"] == "cleaned"},
+            {f"out/{name}" for name in tree("out") if name[0] != "."},
         )
+
+    def test_an_interrupted_run_reports_every_file_that_it_finished(self):
+        self.assertEqual(*self.stop_a_run(signal.SIGTERM))
+
+    def test_so_does_a_killed_one(self):
+        self.assertGreaterEqual(*self.stop_a_run(signal.SIGKILL))
+
+    def test_two_resumed_runs_share_a_folder(self):
+        for i in range(40):
+            write(f"many/{i}.wav", MONO.wav(noise(999, seed=i)))
+        words = [TACET, "file", "-q", "--model=voice", "many", "--resume", "--report=both.jsonl"]
+        children = [subprocess.Popen([*words, "-o", folder]) for folder in ("out", "./out/")]
+        self.assertEqual([child.wait() for child in children], [0, 0])
+        lines = [json.loads(line) for line in read("both.jsonl").splitlines()]
+        self.assertEqual(
+            sorted((line["input"]["path"], line["status"]) for line in lines),
+            sorted(
+                (f"many/{n}", status) for n in tree("many") for status in ("cleaned", "skipped")
+            ),
+        )
+
+    def test_a_journal_of_version_1_is_understood(self):
+        words = ("tapes", "-o", "tapes/out", "--resume", "--no-keep-music")
+        self.tacet(*words)
+        lines = read(f"tapes/out/{JOURNAL}").splitlines(keepends=True)
+        write(f"tapes/out/{JOURNAL}", b"".join(x for x in lines if x.startswith(b"v1:")))
+        self.tacet(*words, says="^4 files: 4 skipped")
 
     def test_the_report_tells_settings_and_measurements(self):
         clean = speech() * 2
@@ -148,7 +181,7 @@ class Batch(FileTest):
             write(name, MONO.wav(add(clean, noise(len(clean), level))))
             self.tacet(name, "-f", "out.wav", "--reduction", "12", "--report", "report.jsonl")
         quiet, loud = report()["quiet.wav"], report()["loud.wav"]
-        self.assertEqual((loud["settings"]["reduction"], loud["settings"]["model"]), (12, "voice"))
+        self.assertEqual((loud["settings"]["reduction"], loud["settings"]["model"]), (12, "fine"))
         self.assertEqual((loud["rate"], loud["frames"], loud["error"]), (RATE, len(clean), None))
         self.assertGreater(quiet["snr"], loud["snr"] + 10)
         self.assertNotEqual(loud["input"]["xxh128"], loud["output"]["xxh128"])

@@ -6,11 +6,15 @@ import signal
 import subprocess
 import unittest
 
-from file_support import MONO, RATE, SPEECH, TACET, FileTest, noise, read, tree, write
+from file_support import MONO, RATE, SPEECH, TACET, FileTest, noise, read, tool, tree, write
 
 
 def limit_size(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def mode(path):
+    return os.stat(path).st_mode & 0o777
 
 
 def heed_ctrl_c():
@@ -66,6 +70,17 @@ class Safety(FileTest):
         write("tapes/old/a.wav", self.source)
         self.tacet("--force", "tapes", "-o", "tapes/old", status=1, says="never overwritten")
 
+    def test_only_what_the_journal_holds_is_an_earlier_output(self):
+        original = write("tapes/noise/a.wav", MONO.wav(noise(999, seed=2)))
+        self.tacet("tapes", "-o", "out")
+        refusal = {"status": 1, "says": "never overwritten"}
+        self.tacet("-f", "tapes", "-o", "out", "--residual", "tapes/noise", **refusal)
+        for _ in range(2):
+            self.tacet("-f", "tapes", "-o", "tapes/keep", says="^2 files")
+        write("tapes/keep/a.wav", original)
+        self.tacet("-f", "tapes", "-o", "tapes/keep", **refusal)
+        self.assertTrue(read("tapes/noise/a.wav") == read("tapes/keep/a.wav") == original)
+
     def test_an_existing_output_needs_force(self):
         write("out.wav", b"precious")
         self.tacet("tapes/a.wav", "out.wav", status=1, says="out.wav: exists; --force")
@@ -86,6 +101,40 @@ class Safety(FileTest):
         os.chmod("tapes/a.wav", 0o400)
         self.tacet("tapes/a.wav", "out.wav")
         self.assertEqual(os.stat("out.wav").st_mode & 0o777, 0o600)
+
+        with open("tapes/a.wav", "rb") as file:
+            self.tacet("-", "redirected.wav", stdin=file)
+        tool(TACET, "learn", "tapes/a.wav", "noise.profile")
+        self.assertEqual((mode("redirected.wav"), mode("noise.profile")), (0o600, 0o600))
+
+    def test_a_private_folder_gives_a_private_folder(self):
+        self.addCleanup(os.umask, os.umask(0o022))
+        write("tapes/mine/deep/b.wav", MONO.wav(noise(99)))
+        os.chmod("tapes", 0o750)
+        os.chmod("tapes/mine", 0o700)
+        self.tacet("tapes", "-o", "new/out/", "--residual", "removed")
+        for top in ("new/out", "removed"):
+            self.assertEqual((mode(top), mode(f"{top}/mine")), (0o750, 0o700))
+        self.assertEqual(mode("new"), 0o755)
+        self.tacet("tapes/mine", "-o", "new")
+        self.assertEqual(mode("new/deep/b.wav"), 0o600)
+
+    def test_another_group_gains_nothing(self):
+        groups = {1} if os.geteuid() == 0 else set(os.getgroups()) - {os.getegid()}
+        if not groups:
+            self.skipTest("this user has only one group")
+        self.addCleanup(os.umask, os.umask(0o002))
+        for group, before, after in (
+            (os.getegid(), 0o640, 0o640),
+            (min(groups), 0o640, 0o600),
+            (min(groups), 0o664, 0o644),
+            (min(groups), 0o604, 0o600),
+        ):
+            os.chown("tapes/a.wav", -1, group)
+            os.chmod("tapes/a.wav", before)
+            self.copy("tapes/a.wav", "out.wav")
+            self.assertEqual(mode("out.wav"), after)
+            os.remove("out.wav")
 
     def test_a_shared_output_is_refused_before_any_work(self):
         write("more/a.wav", self.source)

@@ -4,14 +4,12 @@ import math
 import os
 import struct
 import unittest
-from pathlib import Path
 
 from file_support import (
     FLOAT,
     MONO,
     MONO_FLOAT,
     RATE,
-    SPEECH,
     TACET,
     FileTest,
     Format,
@@ -47,7 +45,7 @@ class Sound(FileTest):
     def test_noise_is_reduced_from_the_first_sample(self):
         out = samples_of(self.clean(MONO_FLOAT.wav(noise(3 * RATE))))
         steady = level_db(out[2 * RATE :])
-        self.assertLess(steady, level_db(noise(RATE)) - 6)
+        self.assertLess(steady, level_db(noise(RATE)) - 15)
         self.assertLess(level_db(out[:QUARTER]), steady + 3)
         self.assertLess(level_db(out[: RATE // 50]), steady + 3)
 
@@ -90,7 +88,7 @@ class Sound(FileTest):
     def test_overs_are_clipped_and_counted(self):
         write("in.wav", MONO_FLOAT.wav([1.2, -1.2, 1.0, -1.0, 0.5, 1e30]))
         words = ("--encoding", "pcm16", "--report", "report.jsonl")
-        out = self.copy("in.wav", "out.wav", *words, says="clipped: 4")
+        out = self.copy("in.wav", "out.wav", *words, says="clipped.*: 4")
         top = 32767 / 32768
         self.assertEqual(samples_of(out), [top, -1.0, top, -1.0, 0.5, top])
         self.assertEqual(report()["in.wav"]["clipped"], 4)
@@ -153,21 +151,38 @@ class Sound(FileTest):
             self.tacet(f"--learn={stretch}", "in.wav", "out.wav", status=2, says="START:END")
         self.assertFalse(os.path.exists("out.wav"))
 
-    def test_music_under_a_speech_model_is_pointed_out(self):
-        def chord(*pitches, frames=8000):
-            steps = [2 * math.pi * hz * k / 16000 for hz in pitches for k in range(1, 6)]
-            return [0.02 * sum(math.sin(i * step) for step in steps) for i in range(frames)]
+    def test_the_default_model_is_fine_unless_streaming(self):
+        write("plain.preset", b"reduction = 9\n# model = voice\n")
+        write("chosen.preset", b"reduction = 9\nmodel = deep\n")
+        for words, model in (
+            ("", "fine"),
+            ("--preset plain.preset", "fine"),
+            ("--preset chosen.preset", "deep"),
+            ("--preset low-power", "voice"),
+            ("--model music", "music"),
+        ):
+            self.clean(MONO.wav(noise(99)), "--report=report.jsonl", *words.split())
+            self.assertEqual(report()["in.wav"]["settings"]["model"], model)
+        self.clean(MONO.wav(noise(99)), "--report=report.jsonl", "--stream")
+        self.assertNotEqual(report()["in.wav"]["settings"]["model"], "fine")
+        self.assertTrue(0 <= report()["in.wav"]["music"] <= 1)
 
-        form = Format(rate=16000)
-        roots = [196 * 2 ** (n * 5 % 12 / 12) for n in range(16)]
-        tune = [x for root in roots for x in chord(root, 1.26 * root)]
-        music = form.wav(add(tune, noise(len(tune), 0.003)))
-        self.clean(music, says="in.wav: this looks like music.*--model music")
-        self.clean(music, "--model", "music", says="^$")
-        talk = [x for name in sorted(Path(SPEECH).parent.glob("*_*.wav")) for x in speech(name)]
-        hum = chord(100, frames=160) * 800
-        for other in (MONO.wav(talk), form.wav(hum), form.wav(add(hum, noise(len(hum))))):
-            self.clean(other, says="^$")
+    def test_cleaning_adds_no_clipping(self):
+        clean = speech()
+        noisy = add(clean, noise(len(clean), 0.01))
+        source = MONO.wav([8 * x for x in noisy])
+        exact = samples_of(self.clean(source, "--encoding=double"))
+        overs = [i for i, x in enumerate(exact) if abs(x) > 1]
+        self.assertGreater(len(overs), 10)
+        out = samples_of(self.clean(source, "--report=report.jsonl", says="^$"))
+        self.assertEqual(report()["in.wav"]["clipped"], 0)
+        near = {i + k for i in overs for k in range(-RATE // 500, RATE // 500)}
+        far = (i for i in range(len(out)) if i not in near)
+        self.assertLess(max(abs(out[i] - exact[i]) for i in far), 1e-4)
+        # Clipping would change the gain by the whole excess from one sample to the next.
+        gains = {i: out[i] / exact[i] for i in near if i < len(out) and abs(exact[i]) > 0.1}
+        steps = [abs(gains[i] - gains[i + 1]) for i in gains if i + 1 in gains]
+        self.assertLess(max(steps), (1 - min(gains.values())) / 20 + 5e-4)
 
     def test_plot_is_drawn_for_any_length_and_name(self):
         name = 'it\'s `touch x` "@1".wav'

@@ -177,5 +177,5 @@ class FileTest(unittest.TestCase):
 
     def copy(self, source: str, target: str, *words: str, **expected: Any) -> bytes:
         """Runs a file through with no reduction."""
-        self.tacet("--force", "--reduction", "0", source, target, *words, **expected)
+        self.tacet("--force", "--reduction=0", "--model=voice", source, target, *words, **expected)
         return read(target)
