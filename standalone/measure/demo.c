@@ -14,11 +14,12 @@
 enum { RATE = 48000, LEAD_FRAMES = RATE, GAP_FRAMES = RATE / 4, HUM_HARMONICS = 8 };
 enum { ORIGINAL, NOISY, CLEANED, PICTURE, FILES };
 
-static const double snr_db = 5;
+static const double snr_db = 5; // Over the whole recording.
+static const double swell_db = 25;
 
 static GArray* load_speech(GError** error) {
     static const char* const phrases[] = {"Front_Left", "Front_Center", "Front_Right", "Side_Right",
-                                          "Rear_Center"};
+                                          "Rear_Right", "Rear_Center",  "Rear_Left",   "Side_Left"};
     g_autoptr(GArray) speech = g_array_new(false, true, sizeof(float));
     g_array_set_size(speech, LEAD_FRAMES);
     for (size_t phrase = 0; phrase < G_N_ELEMENTS(phrases); ++phrase) {
@@ -34,15 +35,23 @@ static GArray* load_speech(GError** error) {
     return g_steal_pointer(&speech);
 }
 
-/// A fan's rumble, hiss, and mains hum.
+/// The noise's gain at this share of the recording: low at first, full from 0.3 to 0.55, and then
+/// low again, so that the picture shows the connections following the SNR.
+static double swell(double position) {
+    const double rise = fmin((position - 0.25) / 0.05, (0.65 - position) / 0.1);
+    return pow(10, swell_db / 20 * (CLAMP(rise, 0, 1) - 1));
+}
+
+/// A fan's rumble and hiss, which swell and die down, and mains hum.
 static void make_noise(float* samples, size_t frames) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     double rumble = 0;
     for (size_t frame = 0; frame < frames; ++frame) {
         rumble = 0.95 * rumble + 0.3 * g_rand_double_range(random, -1, 1);
-        double sum = rumble + 0.6 * g_rand_double_range(random, -1, 1);
+        const double fan = rumble + 0.6 * g_rand_double_range(random, -1, 1);
+        double sum = fan * swell((double)frame / (double)frames);
         for (int harmonic = 1; harmonic <= HUM_HARMONICS; ++harmonic) {
-            sum += 0.3 / harmonic * sin(2 * G_PI * 50 * harmonic * (double)frame / RATE);
+            sum += 0.02 / harmonic * sin(2 * G_PI * 50 * harmonic * (double)frame / RATE);
         }
         samples[frame] = (float)sum;
     }
@@ -95,8 +104,9 @@ static int run_demo(char* const* paths, bool force) {
         !save(paths[NOISY], noisy, audio.frames, force, &error)) {
         return fail("%s", error->message);
     }
-    const char* words[] = {"--force",      "--plot", paths[PICTURE], "--", paths[NOISY],
-                           paths[CLEANED], NULL};
+    // As a stream, so that the sound is that of the model whose speed and latency are reported.
+    const char* words[] = {"--force", "--stream",   "--plot",       paths[PICTURE],
+                           "--",      paths[NOISY], paths[CLEANED], NULL};
     const int skipped = force ? 0 : 1;
     const int status = command_file((int)G_N_ELEMENTS(words) - 1 - skipped, words + skipped);
     return status == EXIT_DONE ? report(&audio, paths) : status;
@@ -112,8 +122,8 @@ int command_demo(int argc, const char** argv) {
     };
     const Usage usage = {
         "demo", NULL,
-        "Adds a fan, hiss and hum to the speech that alsa-utils installs, cleans it,\n"
-        "and leaves the recordings and a picture of them.\n",
+        "Adds hum and a fan that comes and goes to the speech that alsa-utils installs,\n"
+        "cleans it as the plugin would, and leaves the recordings and a picture of them.\n",
         "  tacet demo\n  tacet demo --force -o /tmp/demo\n", options};
     options_parse(&usage, NULL, argc, argv);
     if (g_mkdir_with_parents(folder, 0777) != 0) {
