@@ -80,8 +80,8 @@ Trial trial_run(TacetDenoiser* denoiser, const TrialAudio* audio) {
         trial.cpu += (cpu_seconds() - began) * audio->rate_hz / (double)total;
         trial.connections += (double)tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS) *
                              (double)count / (double)total;
-        const size_t skip = start == 0 ? latency : 0;
-        for (unsigned channel = 0; channel < audio->channels; ++channel) {
+        const size_t skip = latency - MIN(latency, start);
+        for (unsigned channel = 0; channel < audio->channels && skip < count; ++channel) {
             score_block(&trial, audio, channel, start + skip - latency, blocks[channel] + skip,
                         count - skip);
         }

@@ -15,7 +15,7 @@ offers() {
 [[ $(offers sweep '') == 'pruning faults' ]]
 [[ $(offers sweep pruning --sp) == --speech ]]
 [[ $(offers learn --f) == '--from --force' ]]
-[[ $(offers file --model '') == 'voice deep music' ]]
+[[ $(offers file --model '') == 'voice deep music fine' ]]
 [[ $(offers file --guard = c) == coded ]]
 [[ $(offers file --preset '') == 'call podcast studio keyboard tape-hiss low-power' ]]
 [[ -z $(offers file --profile '') ]]

@@ -18,6 +18,11 @@ sox -R -v 0.5 noisy.wav half.wav
 read -r before after sdr _ < <("$tacet" eval --reduction 0 clean.wav half.wav | tail -1)
 holds "$before == $after && $before > -6 && ($sdr + $(level hiss.wav) - $(level clean.wav)) ^ 2 < 0.01"
 
+# At this rate the longest latency spans more than one of the blocks that eval streams in.
+sox clean.wav -r 192000 fast.wav
+read -r _ after _ < <("$tacet" eval --model fine --reduction 0 fast.wav fast.wav | tail -1)
+holds "$after == -200"
+
 mkdir -p {clean,noisy}/take.1
 cp clean.wav clean/a.wav
 sox noisy.wav noisy/a.flac

@@ -21,7 +21,7 @@ refuses 2 'did you mean --fault-rate?' eval --fault_rate 0
 refuses 2 '--gate needs a value' eval --gate
 refuses 2 '--listen takes no value' eval --listen=on
 refuses 2 '--reduction takes a number from 0 to 60 dB' eval --reduction -12
-refuses 2 '--model takes voice, deep or music' eval --model speech
+refuses 2 '--model takes voice, deep, music or fine' eval --model speech
 refuses 2 '--cpu takes best, baseline, avx2 or avx512' eval --cpu 1
 refuses 2 '--seed takes a whole number' eval --seed -1
 refuses 2 'not both' eval --link --no-link

@@ -41,13 +41,13 @@ int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
     load(bytes, size);
     // A fuzzer would never find the checksum, and so never reach what lies behind it.
     if (size >= HASH_BYTES) {
-        uint8_t* sealed = malloc(size);
-        require(sealed != NULL);
-        memcpy(sealed, bytes, size);
-        uint8_t* hash = sealed + size - HASH_BYTES;
+        uint8_t* summed = malloc(size);
+        require(summed != NULL);
+        memcpy(summed, bytes, size);
+        uint8_t* hash = summed + size - HASH_BYTES;
         tacet_put(&hash, tacet_hash(TACET_HASH_START, bytes, size - HASH_BYTES), HASH_BYTES);
-        load(sealed, size);
-        free(sealed);
+        load(summed, size);
+        free(summed);
     }
     return 0;
 }
