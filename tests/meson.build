@@ -4,7 +4,7 @@ subdir('support')
 add_test_setup('default', exclude_suites: 'hosts', timeout_multiplier: 4, is_default: true)
 
 folders = ['settings', 'engine', 'allocation', 'guard', 'cli', 'commands', 'papers/coded',
-           'papers/pruning', 'fuzz']
+           'papers/pruning', 'fuzz', 'threads']
 folders += lv2_dep.found() ? ['plugin', 'hosts'] : []
 folders += has_live ? ['live'] : []
 folders += get_option('benchmarks').enabled() ? ['bench'] : []

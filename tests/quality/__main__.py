@@ -83,6 +83,7 @@ def main() -> int:
     for name in args.checks:
         print(f"{name}: {CHECKS[name].__doc__}", flush=True)
         CHECKS[name](context)
+    print(f"{context.missed} missed")
     return 1 if context.missed else 0
 
 

@@ -1,0 +1,27 @@
+#!/bin/bash
+# Usage: check.sh BUILD-FOLDER. Builds the command under ThreadSanitizer, and runs the tests of
+# batches and of the live path. Any report fails it, even from a run whose status a test ignores.
+set -euo pipefail
+here=$(dirname "$(realpath "$0")")
+mkdir -p "$1"
+build=$(realpath "$1")
+
+read -ra glib < <(pkg-config --cflags glib-2.0)
+clang-22 -O2 -fPIC "${glib[@]}" -c "$here/glib_sync.c" -o "$build/glib_sync.o"
+wraps=$(nm "$build/glib_sync.o" | sed -n 's/.* T __wrap_/-Wl,--wrap=/p' | xargs)
+[[ -e $build/build.ninja ]] || CC=clang-22 meson setup "$build" "$here/../.." \
+    --buildtype=debugoptimized -Db_sanitize=thread -Db_lundef=false -Dplugin=disabled \
+    -Dtests=enabled \
+    -Dc_link_args="-fsanitize=thread $wraps $build/glib_sync.o $(pkg-config --libs glib-2.0)"
+
+rm -f "$build"/race.*
+export TSAN_OPTIONS="ignore_noninstrumented_modules=1 log_path=$build/race" G_SLICE=always-malloc
+status=0
+meson test -C "$build" --print-errorlogs --num-processes 1 --timeout-multiplier 10 \
+    batch 'live parts' 'live processor' || status=$?
+meson test -C "$build" --print-errorlogs --suite hosts 'live recording' || status=$?
+if compgen -G "$build/race.*" >/dev/null; then
+    cat "$build"/race.*
+    status=1
+fi
+exit "$status"
