@@ -24,6 +24,10 @@ lv2_dir = get_option('lv2dir') != '' ? get_option('lv2dir') : 'lib' / 'lv2'
 
 subdir('presets')
 subdir('engine')
+subdir('python')
+if get_option('wheel')
+  subdir_done()
+endif
 
 # FFTW keeps pointers to the hooks that make its planner thread-safe, so this is never unloaded.
 tacet_library = shared_library('tacet', link_whole: engine_static, dependencies: engine_libraries,
