@@ -21,6 +21,48 @@ Candidate* candidates_add(GPtrArray* self, unsigned number, const char* name,
     return candidate;
 }
 
+GPtrArray* candidates_copy(const GPtrArray* self) {
+    GPtrArray* list = candidates_new();
+    for (unsigned index = 0; index < self->len; ++index) {
+        Candidate* copy = g_memdup2(self->pdata[index], sizeof *copy);
+        copy->name = g_strdup(copy->name);
+        copy->description = g_strdup(copy->description);
+        g_ptr_array_add(list, copy);
+    }
+    return list;
+}
+
+static const Candidate* find(const GPtrArray* self, GEqualFunc matches, const void* wanted) {
+    guint index = 0;
+    return g_ptr_array_find_with_equal_func((GPtrArray*)self, wanted, matches, &index)
+               ? self->pdata[index]
+               : NULL;
+}
+
+static gboolean has_name(const void* candidate, const void* name) {
+    return g_strcmp0(((const Candidate*)candidate)->name, name) == 0;
+}
+
+static gboolean has_number(const void* candidate, const void* number) {
+    return ((const Candidate*)candidate)->number == *(const unsigned*)number;
+}
+
+static gboolean is_default(const void* candidate, G_GNUC_UNUSED const void* unused) {
+    return ((const Candidate*)candidate)->is_default;
+}
+
+const Candidate* candidates_named(const GPtrArray* self, const char* name) {
+    return find(self, has_name, name);
+}
+
+const Candidate* candidates_numbered(const GPtrArray* self, unsigned number) {
+    return find(self, has_number, &number);
+}
+
+const Candidate* candidates_default(const GPtrArray* self) {
+    return find(self, is_default, NULL);
+}
+
 char* printable(const char* text) {
     char* copy = g_utf8_make_valid(text, -1);
     for (char* at = copy; *at; at = g_utf8_next_char(at)) {
@@ -64,7 +106,7 @@ static int closeness(const Candidate* candidate, const char* typed) {
     if (strcmp(wanted, name) == 0 || strcmp(wanted, description) == 0) {
         return 2;
     }
-    return !candidate->needs_whole_name && (strstr(name, wanted) || strstr(description, wanted));
+    return !candidate->is_monitor && (strstr(name, wanted) || strstr(description, wanted));
 }
 
 static void explain(const GPtrArray* self, const char* typed, const char* noun, unsigned matches,

@@ -5,13 +5,19 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define MONITOR_SUFFIX ".monitor"
+
 typedef struct {
     unsigned number;
     char* name;
     char* description;
     unsigned channels; ///< 0 if the list does not say.
+    long priority;     ///< The highest stands in for a default that will not do.
     bool is_default;
-    bool needs_whole_name; ///< Part of a name never picks it.
+    /// It carries what a sink plays. A headset's name is in its monitor's too, so part of a name
+    /// never picks one.
+    bool is_monitor;
+    bool is_in_use; ///< False if the list does not say.
 } Candidate;
 
 typedef enum { CHOICE_MADE, CHOICE_ABSENT, CHOICE_AMBIGUOUS } Choice;
@@ -22,6 +28,17 @@ GPtrArray* candidates_new(void);
 /// Adds a candidate with copies of the texts.
 Candidate* candidates_add(GPtrArray* self, unsigned number, const char* name,
                           const char* description);
+
+GPtrArray* candidates_copy(const GPtrArray* self);
+
+/// Returns the candidate with exactly that name, or NULL. The name may be NULL.
+const Candidate* candidates_named(const GPtrArray* self, const char* name);
+
+/// Returns the candidate with that number, or NULL.
+const Candidate* candidates_numbered(const GPtrArray* self, unsigned number);
+
+/// Returns the default candidate, or NULL.
+const Candidate* candidates_default(const GPtrArray* self);
 
 /// Appends a line for each candidate, each after a line break.
 void candidates_print(const GPtrArray* self, GString* text);

@@ -1,7 +1,9 @@
 #include "audio/format.h"
 #include "cli/messages.h"
 #include "commands.h"
+#include "live/process.h"
 #include "live/session.h"
+#include "live/worker.h"
 
 enum { MAX_SECONDS = 1000000000 };
 
@@ -19,7 +21,7 @@ static const char examples[] =
 
 static void parse(LiveRequest* request, int argc, const char** argv) {
     static const char* const encodings[] = {"pcm16", "pcm24", "float", NULL};
-    RouteRequest* route = &request->route;
+    RouteRequest* route = &request->stream.route;
     Recording* recording = &request->recording;
     uint64_t rate_hz = 0;
     uint64_t channel = 0;
@@ -46,19 +48,19 @@ static void parse(LiveRequest* request, int argc, const char** argv) {
         {"headerless", 0, NULL, "Record bare little-endian samples, pcm16 by default",
          .flag = &recording->is_headerless},
         {"force", 'f', NULL, "Let a recording replace a file", .flag = &recording->replace},
-        {"seconds", 0, "N", "Stop after this long", .number = &request->seconds, .minimum = 0.001,
-         .maximum = MAX_SECONDS},
+        {"seconds", 0, "N", "Stop after this long", .number = &request->stream.seconds,
+         .minimum = 0.001, .maximum = MAX_SECONDS},
         {"reconnect", 0, NULL, "Wait for a device that is missing or goes away",
          .flag = &request->reconnects},
         {"quiet", 'q', NULL, "Show no meters", .flag = &request->is_quiet},
-        {"verbose", 'v', NULL, "Show what ALSA and JACK say", .flag = &request->is_verbose},
+        {"verbose", 'v', NULL, "Show what ALSA and JACK say", .flag = &request->stream.is_verbose},
         {0},
     };
     const Usage usage = {"live", NULL, description, examples, options};
-    settings_parse(&usage, argc, argv, &request->settings);
+    settings_parse(&usage, argc, argv, &request->stream.settings);
     route->needs_playback |= route->output != NULL;
     route->first_channel = (unsigned)MAX(channel, 1) - 1;
-    route->source_channels = channel > 0 ? 2 : 0;
+    route->mixes = channel == 0 && !is_stereo;
     route->channels = is_stereo ? 2 : 1;
     route->rate_hz = (unsigned)rate_hz;
     route->may_resample = recording->paths[TRACK_CLEAN] || recording->paths[TRACK_RAW];
@@ -67,10 +69,14 @@ static void parse(LiveRequest* request, int argc, const char** argv) {
 }
 
 int command_live(int argc, const char** argv) {
+    const char* job = process_argument(WORKER_JOB, argc, argv);
+    if (job) {
+        return worker_main(job);
+    }
     LiveRequest request = {0};
     parse(&request, argc, argv);
     const Recording* recording = &request.recording;
-    if (!request.route.may_resample && recording->encoding) {
+    if (!request.stream.route.may_resample && recording->encoding) {
         return refuse_usage("--encoding describes a recording; give --record too");
     }
     const int status = recording_check(recording);

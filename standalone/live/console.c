@@ -43,7 +43,11 @@ Console console_open(Panel* panel, ConsoleMeters meters) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
-    Console self = {panel, meters, signalfd(-1, &set, SFD_CLOEXEC), .logged_at = clock_seconds(),
+    Console self = {panel,
+                    meters,
+                    signalfd(-1, &set, SFD_CLOEXEC),
+                    TICK_MS,
+                    .logged_at = clock_seconds(),
                     .dropouts = panel->dropouts};
     if (self.signals < 0) {
         exit(fail("cannot receive signals: %s", strerror(errno)));
@@ -119,7 +123,7 @@ static void update(Console* self) {
     } else if (now - self->logged_at >= 1) {
         self->logged_at = MAX(self->logged_at + 1, now - 0.5);
         log_trouble(self);
-        if (self->meters == CONSOLE_ALWAYS && self->panel->activity == ACTIVITY_RUNNING) {
+        if (self->meters == CONSOLE_ALWAYS && self->panel->state == RUN_ACTIVE) {
             display_line(self->panel, text);
             g_string_append_c(text, '\n');
         }
@@ -132,11 +136,10 @@ bool console_wait(Console* self, int descriptor) {
     struct pollfd waits[] = {{self->signals, POLLIN},
                              {self->has_display ? STDIN_FILENO : -1, POLLIN},
                              {descriptor, POLLIN}};
-    poll(waits, G_N_ELEMENTS(waits), TICK_MS);
-    if ((waits[0].revents && !take_signal(self)) ||
-        (waits[1].revents && self->has_display && !take_keys(self, waits[1].revents))) {
-        return false;
-    }
+    poll(waits, G_N_ELEMENTS(waits), self->tick_ms);
+    self->was_stopped |=
+        (waits[0].revents && !take_signal(self)) ||
+        (waits[1].revents && self->has_display && !take_keys(self, waits[1].revents));
     update(self);
-    return true;
+    return !self->was_stopped;
 }

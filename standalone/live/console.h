@@ -16,7 +16,9 @@ typedef struct {
     Panel* panel;
     ConsoleMeters meters;
     int signals;
+    int tick_ms; ///< The longest that console_wait waits.
     bool has_display;
+    bool was_stopped;
     double updated_at;
     double logged_at;
     unsigned dropouts;
@@ -28,7 +30,7 @@ typedef struct {
 Console console_open(Panel* panel, ConsoleMeters meters);
 
 /// Waits until `descriptor`, which may be -1, can be read, or for a moment at most, and meanwhile
-/// serves the user. Returns false if they ask to stop.
+/// serves the user. Returns false once they have asked to stop.
 bool console_wait(Console* self, int descriptor);
 
 /// Prints a line above the display.

@@ -18,7 +18,7 @@ static double control(const Panel* panel, TacetControl which) {
 }
 
 static void add_delay(const Panel* panel, GString* text) {
-    const double engine_ms = (double)panel->engine_ms;
+    const double engine_ms = panel_engine_ms(panel);
     const double device_ms = (double)panel->device_ms;
     g_string_append_printf(text, "%.1f ms (Tacet %.1f + devices %.1f)", engine_ms + device_ms,
                            engine_ms, device_ms);
@@ -53,6 +53,8 @@ static void draw_meters(const Panel* panel, GString* text) {
     g_string_append_printf(text, " %4.0f %%    Connections  %.0f %%" NEXT_LINE,
                            100 * meter(panel, TACET_METER_VOICE),
                            meter(panel, TACET_METER_CONNECTIONS));
+    add_bar(text, "Music", meter(panel, TACET_METER_MUSIC));
+    g_string_append_printf(text, " %4.0f %%" NEXT_LINE, 100 * meter(panel, TACET_METER_MUSIC));
     const size_t start = text->len;
     g_string_append(text, "Delay   ");
     add_delay(panel, text);
@@ -66,14 +68,18 @@ static void draw_meters(const Panel* panel, GString* text) {
                            panel->dropouts);
 }
 
-static void draw_state(const Panel* panel, GString* text) {
-    static const char* const activities[] = {
-        [ACTIVITY_STARTING] = "Starting",
-        [ACTIVITY_RUNNING] = "Running",
-        [ACTIVITY_IDLE] = "Idle: no program is listening",
-        [ACTIVITY_WAITING] = "Waiting for the microphone",
+const char* display_state(RunState state) {
+    static const char* const states[] = {
+        [RUN_STARTING] = "Starting",
+        [RUN_ACTIVE] = "Running",
+        [RUN_IDLE] = "Idle: no program is listening",
+        [RUN_WAITING] = "Waiting for the microphone",
     };
-    g_string_append(text, activities[panel->activity]);
+    return states[state];
+}
+
+static void draw_state(const Panel* panel, GString* text) {
+    g_string_append(text, display_state(panel->state));
     if (panel->is_recording) {
         const unsigned seconds = (unsigned)panel_seconds(panel);
         g_string_append_printf(text, ", recorded %u:%02u", seconds / 60, seconds % 60);
@@ -107,10 +113,13 @@ static void draw_keys(const Panel* panel, GString* text) {
         add_toggle(text, "[p] playback", panel->monitor);
     }
     add_toggle(text, "[b] bypass", control(panel, TACET_ENABLED) == 0);
-    add_toggle(text, "[l] listen", control(panel, TACET_LISTEN) > 0);
-    if (panel->can_learn) {
-        add_toggle(text, "[n] learn", control(panel, TACET_LEARN) > 0);
+    if (!panel->is_virtual) {
+        add_toggle(text, "[l] listen", control(panel, TACET_LISTEN) > 0);
     }
+    add_toggle(text, "[n] learn", control(panel, TACET_LEARN) > 0);
+    g_string_append_printf(text, NEXT_LINE "[[ ]] dereverb %g dB   [k] keep music %s",
+                           control(panel, TACET_DEREVERB),
+                           control(panel, TACET_KEEP_MUSIC) > 0 ? "on" : "off");
 }
 
 void display_draw(const Panel* panel, GString* text) {
@@ -131,12 +140,12 @@ void display_line(const Panel* panel, GString* text) {
     g_string_append_printf(
         text,
         "time=%.0fs in=%lddB out=%lddB snr=%lddB voice=%.2f connections=%.0f%% repaired=%.0f "
-        "unrepaired=%.0f cpu=%.1f%% dropouts=%u delay=%.1fms",
+        "unrepaired=%.0f cpu=%.1f%% dropouts=%u delay=%.1fms music=%.2f",
         panel_seconds(panel), lroundf(panel->input_db), lroundf(panel->output_db),
         lround(meter(panel, TACET_METER_SNR)), meter(panel, TACET_METER_VOICE),
         meter(panel, TACET_METER_CONNECTIONS), meter(panel, TACET_METER_REPAIRED),
         meter(panel, TACET_METER_UNREPAIRED), 100 * (double)panel->load, panel->dropouts,
-        (double)(panel->engine_ms + panel->device_ms));
+        panel_engine_ms(panel) + (double)panel->device_ms, meter(panel, TACET_METER_MUSIC));
 }
 
 void display_summary(const Panel* panel, GString* text) {

@@ -6,6 +6,8 @@
 
 #include <glib.h>
 
+const char* display_state(RunState state);
+
 /// Draws the meters and keys from the cursor down, and returns the cursor to where it was.
 void display_draw(const Panel* panel, GString* text);
 

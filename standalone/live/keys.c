@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { REDUCTION_STEP = 2, ECONOMY_STEP = 5, ESCAPE = 27 };
+enum { REDUCTION_STEP = 2, ECONOMY_STEP = 5, DEREVERB_STEP = 3, ESCAPE = 27 };
 
 static void nudge(Panel* panel, TacetControl control, float step) {
     panel_set(panel, control, panel->controls[control] + step);
@@ -22,13 +22,19 @@ static void press(Panel* panel, char key) {
         nudge(panel, TACET_ECONOMY, ECONOMY_STEP);
     } else if (key == '<' || key == ',') {
         nudge(panel, TACET_ECONOMY, -ECONOMY_STEP);
+    } else if (key == ']') {
+        nudge(panel, TACET_DEREVERB, DEREVERB_STEP);
+    } else if (key == '[') {
+        nudge(panel, TACET_DEREVERB, -DEREVERB_STEP);
+    } else if (key == 'k') {
+        cycle(panel, TACET_KEEP_MUSIC);
     } else if (key == 'm' && !panel->has_fixed_model) {
         cycle(panel, TACET_MODEL);
     } else if (key == 'b') {
         cycle(panel, TACET_ENABLED);
     } else if (key == 'l') {
         cycle(panel, TACET_LISTEN);
-    } else if (key == 'n' && panel->can_learn) {
+    } else if (key == 'n') {
         cycle(panel, TACET_LEARN);
     } else if (key == 'p' && panel->can_monitor && !panel->is_virtual) {
         panel->monitor = !panel->monitor;

@@ -1,6 +1,7 @@
 #include "live/processor.h"
 
 #include "live/clock.h"
+#include "live/downmix.h"
 
 #include <glib.h>
 #include <math.h>
@@ -8,7 +9,7 @@
 
 enum {
     CHUNK = 512,
-    MAX_LATENCY = TACET_MAX_RATE / 100,
+    HISTORY = 8192, ///< Holds a chunk and the longest latency.
     READINGS_PER_SECOND = 50,
     FADES_PER_SECOND = 100,
     RING_SECONDS = 8,
@@ -24,7 +25,7 @@ typedef struct {
     float output_peak;
     double busy_seconds;
     double worst_seconds;
-} Tally;
+} MeterWindow;
 
 struct Processor {
     ProcessorSetup setup;
@@ -34,28 +35,35 @@ struct Processor {
     bool spares_recording;
     float clean_gain;
     float raw_gain;
-    size_t latency;
-    size_t lead_in; ///< Frames still to come from before the input began.
-    uint64_t frames;
+    uint64_t position; ///< Input frames taken.
+    uint64_t recorded; ///< The next of them to record.
+    uint64_t frames;   ///< Recorded, by this processor and those before it.
     uint64_t frame_limit;
-    unsigned profiles_learned;
-    Tally tally;
-    size_t line_position;
-    float line[TACET_MAX_CHANNELS][MAX_LATENCY];
+    MeterWindow window;
+    Downmix downmix;
+    float mixed[CHUNK];
+    float history[TACET_MAX_CHANNELS][HISTORY]; ///< The input, at its position modulo the size.
     float raw[TACET_MAX_CHANNELS][CHUNK];
     float clean[TACET_MAX_CHANNELS][CHUNK];
     float interleaved[2 * TACET_MAX_CHANNELS * CHUNK];
 };
+
+static void set_control(Processor* self, TacetControl control, float value) {
+    Panel* panel = self->setup.panel;
+    if (control == TACET_LEARN && value == 0) {
+        panel->profiles_learned += tacet_denoiser_finish_learning(self->denoiser, &panel->learned);
+    } else if (control != TACET_LISTEN || !self->spares_recording) {
+        tacet_denoiser_set(self->denoiser, control, value);
+    }
+    self->controls.values[control] = value;
+}
 
 static void follow_controls(Processor* self) {
     const Panel* panel = self->setup.panel;
     for (TacetControl control = 0; control < TACET_CONTROL_COUNT; ++control) {
         const float value = atomic_load_explicit(&panel->controls[control], memory_order_relaxed);
         if (value != self->controls.values[control]) {
-            self->controls.values[control] = value;
-            if (control != TACET_LISTEN || !self->spares_recording) {
-                tacet_denoiser_set(self->denoiser, control, value);
-            }
+            set_control(self, control, value);
         }
     }
 }
@@ -73,7 +81,7 @@ TacetStatus processor_new(const ProcessorSetup* setup, Processor** out) {
     const Settings* settings = setup->settings;
     TacetSetup engine = settings_setup(settings, setup->rate_hz, setup->channels);
     engine.offline = false;
-    engine.model = settings->weights_path ? engine.model : NULL;
+    engine.model = setup->panel->has_fixed_model ? engine.model : NULL;
     TacetDenoiser* denoiser = NULL;
     const TacetStatus status = settings_new_denoiser(settings, &engine, &denoiser);
     *out = NULL;
@@ -85,9 +93,7 @@ TacetStatus processor_new(const ProcessorSetup* setup, Processor** out) {
     self->denoiser = denoiser;
     self->controls = settings->controls;
     self->spares_recording = setup->ring && settings->controls.values[TACET_LISTEN] == 0;
-    self->latency = tacet_denoiser_latency(denoiser);
-    g_assert(self->latency > 0 && self->latency <= MAX_LATENCY);
-    self->lead_in = self->latency;
+    g_assert(TACET_MAX_LATENCY_SECONDS * setup->rate_hz + CHUNK <= HISTORY);
     self->frames = setup->panel->frames;
     self->frame_limit =
         setup->seconds > 0 ? (uint64_t)llround(setup->seconds * setup->rate_hz) : UINT64_MAX;
@@ -96,10 +102,15 @@ TacetStatus processor_new(const ProcessorSetup* setup, Processor** out) {
                      RING_SECONDS * (size_t)setup->rate_hz);
     }
     restore_learned(self);
+    processor_set_inputs(self, setup->mixed_inputs);
+    setup->panel->fixed_latency = (unsigned)tacet_denoiser_latency(denoiser);
     setup->panel->rate_hz = setup->rate_hz;
-    setup->panel->engine_ms = 1000.0F * (float)self->latency / (float)setup->rate_hz;
     *out = self;
     return TACET_OK;
+}
+
+void processor_set_inputs(Processor* self, unsigned mixed_inputs) {
+    downmix_init(&self->downmix, mixed_inputs, self->setup.rate_hz);
 }
 
 void processor_free(Processor* self) {
@@ -122,36 +133,46 @@ static float raise_peak(float peak, const float* samples, size_t count) {
     return peak;
 }
 
-/// Fills `raw` with the input, as late as the engine's output is.
-static void delay_input(Processor* self, const float* const* in, size_t count) {
-    for (size_t done = 0; done < count;) {
-        const size_t run = MIN(count - done, self->latency - self->line_position);
-        for (unsigned channel = 0; channel < self->setup.channels; ++channel) {
-            float* line = self->line[channel] + self->line_position;
-            memcpy(self->raw[channel] + done, line, run * sizeof(float));
-            for (size_t index = 0; index < run; ++index) {
-                const float sample = in[channel][done + index];
-                line[index] = isfinite(sample) ? sample : 0;
-            }
+/// Adds the input to the history, and fills `raw` with it as late as the engine's output is.
+static void delay_input(Processor* self, const float* const* in, size_t count, size_t latency) {
+    for (unsigned channel = 0; channel < self->setup.channels; ++channel) {
+        float* history = self->history[channel];
+        for (size_t index = 0; index < count; ++index) {
+            const float sample = in[channel][index];
+            history[(self->position + index) % HISTORY] = isfinite(sample) ? sample : 0;
+            self->raw[channel][index] = history[(self->position + index - latency) % HISTORY];
         }
-        self->line_position = (self->line_position + run) % self->latency;
-        done += run;
     }
 }
 
-static void record(Processor* self, size_t first, size_t count) {
+/// Records the next frames. Their cleaned side is `clean` from frame `first`, or else silence.
+static void record(Processor* self, size_t count, bool has_clean, size_t first) {
     const size_t channels = self->setup.channels;
-    for (size_t channel = 0; channel < channels; ++channel) {
+    const size_t kept = (size_t)MIN(count, self->frame_limit - self->frames);
+    for (size_t channel = 0; self->setup.ring && channel < channels; ++channel) {
         float* frame = self->interleaved + channel;
-        for (size_t index = first; index < first + count; ++index, frame += 2 * channels) {
-            frame[0] = self->clean[channel][index];
-            frame[channels] = self->raw[channel][index];
+        for (size_t index = 0; index < kept; ++index, frame += 2 * channels) {
+            frame[0] = has_clean ? self->clean[channel][first + index] : 0;
+            frame[channels] = self->history[channel][(self->recorded + index) % HISTORY];
         }
     }
-    const size_t taken = ring_push(self->setup.ring, self->interleaved, count);
-    if (taken < count) {
-        self->setup.panel->frames_lost += count - taken;
+    const size_t taken =
+        self->setup.ring ? ring_push(self->setup.ring, self->interleaved, kept) : kept;
+    if (taken < kept) {
+        self->setup.panel->frames_lost += kept - taken;
     }
+    self->recorded += count;
+    self->frames += kept;
+}
+
+/// Records each input frame once, beside its cleaned self, however the latency changes. When it
+/// grows, the engine gives some frames again; when it shrinks, some never come out.
+static void record_chunk(Processor* self, size_t count, size_t latency) {
+    while (self->recorded + latency < self->position) {
+        record(self, (size_t)MIN(self->position - latency - self->recorded, CHUNK), false, 0);
+    }
+    const size_t skipped = (size_t)MIN(self->recorded + latency - self->position, count);
+    record(self, count - skipped, true, skipped);
 }
 
 static float approach(float value, float target, float step) {
@@ -160,7 +181,8 @@ static float approach(float value, float target, float step) {
 
 /// Turns `clean` into what is to be heard.
 static void mix_playback(Processor* self, size_t count) {
-    const bool is_on = atomic_load_explicit(&self->setup.panel->monitor, memory_order_relaxed);
+    const Panel* panel = self->setup.panel;
+    const bool is_on = panel->monitor && !panel->is_unverified;
     const bool wants_removed = self->spares_recording && self->controls.values[TACET_LISTEN] > 0;
     const float raw_target = is_on && wants_removed ? 1 : 0;
     const float clean_target = is_on ? 1 - 2 * raw_target : 0;
@@ -195,19 +217,17 @@ static void play(Processor* self, float* const* out, unsigned outputs, size_t of
 static void clean_chunk(Processor* self, const float* const* in, size_t count) {
     tacet_denoiser_process(self->denoiser, in, (float* const[]){self->clean[0], self->clean[1]},
                            count);
-    Tally* tally = &self->tally;
+    MeterWindow* window = &self->window;
     for (unsigned channel = 0; channel < self->setup.channels; ++channel) {
-        tally->input_peak = raise_peak(tally->input_peak, in[channel], count);
-        tally->output_peak = raise_peak(tally->output_peak, self->clean[channel], count);
+        window->input_peak = raise_peak(window->input_peak, in[channel], count);
+        window->output_peak = raise_peak(window->output_peak, self->clean[channel], count);
     }
-    const size_t skipped = MIN(count, self->lead_in);
-    const size_t kept = (size_t)MIN(count - skipped, self->frame_limit - self->frames);
-    self->lead_in -= skipped;
-    self->frames += kept;
+    const size_t latency = tacet_denoiser_latency(self->denoiser);
     if (self->setup.ring) {
-        delay_input(self, in, count);
-        record(self, skipped, kept);
+        delay_input(self, in, count, latency);
     }
+    record_chunk(self, count, latency);
+    self->position += count;
 }
 
 static void publish_level(_Atomic float* level_db, float peak, float fall_db) {
@@ -215,37 +235,23 @@ static void publish_level(_Atomic float* level_db, float peak, float fall_db) {
     *level_db = fmaxf(fmaxf(peak_db, *level_db - fall_db), PANEL_SILENCE_DB);
 }
 
-static void publish_profile(Processor* self) {
-    Panel* panel = self->setup.panel;
-    const unsigned learned = tacet_denoiser_profiles_learned(self->denoiser);
-    if (learned != self->profiles_learned) {
-        self->profiles_learned = learned;
-        for (unsigned channel = 0; channel < self->setup.channels; ++channel) {
-            tacet_denoiser_get_profile(self->denoiser, channel, &panel->learned.channels[channel]);
-        }
-        panel->learned.count = self->setup.channels;
-        ++panel->profiles_learned;
-    }
-}
-
 static void publish(Processor* self, size_t block) {
     Panel* panel = self->setup.panel;
-    const Tally* tally = &self->tally;
+    const MeterWindow* window = &self->window;
     const float rate_hz = (float)self->setup.rate_hz;
-    const float seconds = (float)tally->frames / rate_hz;
+    const float seconds = (float)window->frames / rate_hz;
     for (TacetMeter meter = 0; meter < TACET_METER_COUNT; ++meter) {
         atomic_store_explicit(&panel->meters[meter], tacet_denoiser_meter(self->denoiser, meter),
                               memory_order_relaxed);
     }
     const float fall_db = level_fall_db_per_second * seconds;
-    publish_level(&panel->input_db, tally->input_peak, fall_db);
-    publish_level(&panel->output_db, tally->output_peak, fall_db);
+    publish_level(&panel->input_db, window->input_peak, fall_db);
+    publish_level(&panel->output_db, window->output_peak, fall_db);
     const float load = panel->load;
-    panel->load = load + load_smoothing * ((float)tally->busy_seconds / seconds - load);
-    panel->worst_ms = fmaxf(panel->worst_ms, 1000 * (float)tally->worst_seconds);
+    panel->load = load + load_smoothing * ((float)window->busy_seconds / seconds - load);
+    panel->worst_ms = fmaxf(panel->worst_ms, 1000 * (float)window->worst_seconds);
     panel->block_ms = fmaxf(panel->block_ms, 1000 * (float)block / rate_hz);
-    publish_profile(self);
-    self->tally = (Tally){0};
+    self->window = (MeterWindow){0};
 }
 
 void processor_run(Processor* self, const float* const* in, float* const* out, unsigned outputs,
@@ -254,20 +260,24 @@ void processor_run(Processor* self, const float* const* in, float* const* out, u
     follow_controls(self);
     for (size_t done = 0; done < count; done += CHUNK) {
         const size_t chunk = MIN(count - done, CHUNK);
-        clean_chunk(self, (const float* const[]){in[0] + done, in[self->setup.channels - 1] + done},
-                    chunk);
+        const float* channels[] = {in[0] + done, in[self->setup.channels - 1] + done};
+        if (self->downmix.channels > 1) {
+            downmix_run(&self->downmix, in, done, self->mixed, chunk);
+            channels[0] = self->mixed;
+        }
+        clean_chunk(self, channels, chunk);
         if (outputs > 0) {
             play(self, out, outputs, done, chunk);
         }
     }
     atomic_store_explicit(&self->setup.panel->frames, self->frames, memory_order_release);
 
-    Tally* tally = &self->tally;
+    MeterWindow* window = &self->window;
     const double spent = clock_seconds() - start;
-    tally->frames += count;
-    tally->busy_seconds += spent;
-    tally->worst_seconds = MAX(tally->worst_seconds, spent);
-    if (tally->frames * READINGS_PER_SECOND >= self->setup.rate_hz) {
+    window->frames += count;
+    window->busy_seconds += spent;
+    window->worst_seconds = MAX(window->worst_seconds, spent);
+    if (window->frames * READINGS_PER_SECOND >= self->setup.rate_hz) {
         publish(self, count);
     }
 }

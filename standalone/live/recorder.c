@@ -6,6 +6,7 @@
 
 #include <tacet/denoiser.h>
 
+#include <errno.h>
 #include <soxr.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -20,6 +21,7 @@ struct Recorder {
     unsigned ring_rate_hz;
     GThread* thread;
     int ended_descriptor;
+    _Atomic uint64_t released;
     atomic_bool should_finish;
     atomic_bool has_ended;
 
@@ -98,7 +100,12 @@ static void resample(Recorder* self, const float* frames, size_t count) {
     size_t made = 0;
     do {
         size_t used = 0;
-        soxr_process(self->resampler, frames, count, &used, self->resampled, BATCH, &made);
+        const soxr_error_t problem =
+            soxr_process(self->resampler, frames, count, &used, self->resampled, BATCH, &made);
+        if (problem) {
+            audio_fail(&self->error, "the resampler", "%s", problem);
+            return;
+        }
         write_tracks(self, self->resampled, made);
         frames = frames ? frames + used * self->ring->width : NULL;
         count -= used;
@@ -109,7 +116,9 @@ static void copy_ring(Recorder* self) {
     double checkpoint_at = 0;
     while (!self->error) {
         const bool is_last = self->should_finish;
-        const size_t count = ring_pop(self->ring, self->taken, BATCH);
+        const uint64_t released = self->released;
+        const size_t count =
+            ring_pop(self->ring, self->taken, (size_t)MIN(released - self->ring->read, BATCH));
         (self->resampler ? resample : write_tracks)(self, self->taken, count);
         if (count > 0 && clock_seconds() >= checkpoint_at) {
             each_track(self, audio_writer_checkpoint);
@@ -138,14 +147,27 @@ static void* run(void* data) {
     return NULL;
 }
 
-Recorder* recorder_start(const Recording* recording, Ring* ring, unsigned rate_hz) {
+Recorder* recorder_start(const Recording* recording, Ring* ring, unsigned rate_hz, GError** error) {
+    const int descriptor = eventfd(0, EFD_CLOEXEC);
+    if (descriptor < 0) {
+        audio_fail(error, "the recorder", "%s", g_strerror(errno));
+        return NULL;
+    }
     Recorder* self = g_new0(Recorder, 1);
     self->recording = *recording;
     self->ring = ring;
     self->ring_rate_hz = rate_hz;
-    self->ended_descriptor = eventfd(0, EFD_CLOEXEC);
-    self->thread = g_thread_new("tacet-recorder", run, self);
+    self->ended_descriptor = descriptor;
+    self->thread = g_thread_try_new("tacet-recorder", run, self, error);
+    if (!self->thread) {
+        close(descriptor);
+        g_clear_pointer(&self, g_free);
+    }
     return self;
+}
+
+void recorder_release(Recorder* self, uint64_t frames) {
+    self->released = frames;
 }
 
 void recorder_finish(Recorder* self) {

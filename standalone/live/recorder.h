@@ -1,6 +1,6 @@
 /// Writes the ring's frames to files or a pipe, on a thread of its own.
-#ifndef TACET_LIVE_RECORDER_H
-#define TACET_LIVE_RECORDER_H
+#ifndef TACET_LIVE_RECSTREAM_H
+#define TACET_LIVE_RECSTREAM_H
 
 #include "live/recording.h"
 #include "live/ring.h"
@@ -10,10 +10,13 @@
 
 typedef struct Recorder Recorder;
 
-/// Starts to empty a prepared ring, whose audio is at `rate_hz`.
-Recorder* recorder_start(const Recording* recording, Ring* ring, unsigned rate_hz);
+/// Starts to empty a prepared ring, whose audio is at `rate_hz`. Returns NULL on failure.
+Recorder* recorder_start(const Recording* recording, Ring* ring, unsigned rate_hz, GError** error);
 
-/// Asks it to write what the ring still holds and then finish the files.
+/// Lets it take the ring's frames up to this count of all that were pushed. It takes no others.
+void recorder_release(Recorder* self, uint64_t frames);
+
+/// Asks it to write what has been released and then finish the files.
 void recorder_finish(Recorder* self);
 
 /// Returns a descriptor that can be read once the thread has finished or failed.

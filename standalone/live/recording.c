@@ -1,6 +1,7 @@
 #include "live/recording.h"
 
 #include "audio/format.h"
+#include "audio/inputs.h"
 #include "audio/sink.h"
 #include "cli/messages.h"
 
@@ -11,6 +12,11 @@
 static bool is_stream(const char* path) {
     return g_str_equal(path, "-") ||
            (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
+}
+
+bool recording_has_reader(const Recording* self) {
+    return (self->paths[TRACK_CLEAN] && is_stream(self->paths[TRACK_CLEAN])) ||
+           (self->paths[TRACK_RAW] && is_stream(self->paths[TRACK_RAW]));
 }
 
 /// A name such as talk.wav promises a header.
@@ -54,8 +60,8 @@ int recording_check(const Recording* self) {
         return refuse_usage("--headerless needs --record with - or a name such as talk.pcm");
     }
     if (self->paths[TRACK_CLEAN] && self->paths[TRACK_RAW]) {
-        g_autofree char* clean = g_canonicalize_filename(self->paths[TRACK_CLEAN], NULL);
-        g_autofree char* raw = g_canonicalize_filename(self->paths[TRACK_RAW], NULL);
+        g_autofree char* clean = resolve_path(self->paths[TRACK_CLEAN]);
+        g_autofree char* raw = resolve_path(self->paths[TRACK_RAW]);
         if (g_str_equal(clean, raw)) {
             return refuse_usage("--record and --record-raw need different files");
         }

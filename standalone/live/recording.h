@@ -18,6 +18,9 @@ typedef struct {
 /// status to exit with.
 int recording_check(const Recording* self);
 
+/// Tells whether a track goes to a pipe or the like, where a program waits for it.
+bool recording_has_reader(const Recording* self);
+
 /// Returns libsndfile's type for the path, or 0 if it is not one that a kill would leave playable.
 int recording_type(const Recording* self, const char* path);
 

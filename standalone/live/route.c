@@ -26,18 +26,19 @@ bool route_is_direct(const Route* route, bool plays) {
     return route->host == paALSA && route->input.is_card && (!plays || route->output.is_card);
 }
 
-static bool is_served(const Route* route) {
+bool route_is_served(const Route* route) {
     return route->host == paALSA && !route->input.is_card;
 }
 
-static int input_channels(const Backend* backend, const RouteRequest* request, const Route* route) {
+// A sound server would average a source down to fit a mono stream.
+int route_input_channels(const Backend* backend, const RouteRequest* request, const Route* route) {
     const int needed = (int)(request->first_channel + request->channels);
     const int available = backend->device_info(route->input.index)->maxInputChannels;
-    return is_served(route) ? MAX(needed, MIN((int)request->source_channels, available)) : needed;
+    return route_is_served(route) ? MAX(needed, MIN(2, available)) : needed;
 }
 
 static double input_buffer(const Backend* backend, const Route* route, bool plays, double asked) {
-    if (plays && is_served(route)) {
+    if (plays && route_is_served(route)) {
         return queue_seconds;
     }
     const double lowest = backend->device_info(route->input.index)->defaultLowInputLatency;
@@ -53,7 +54,7 @@ void route_parameters(const Backend* backend, const RouteRequest* request, const
                       bool plays, PaStreamParameters* input, PaStreamParameters* output) {
     const PaSampleFormat format = paFloat32 | paNonInterleaved;
     const double asked = request->buffer_ms / 1000;
-    *input = (PaStreamParameters){route->input.index, input_channels(backend, request, route),
+    *input = (PaStreamParameters){route->input.index, route_input_channels(backend, request, route),
                                   format, input_buffer(backend, route, plays, asked)};
     if (plays) {
         *output = (PaStreamParameters){route->output.index, (int)route->outputs, format,

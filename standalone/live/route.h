@@ -15,8 +15,7 @@ typedef struct {
     bool may_resample; ///< Another rate will do if the input lacks `rate_hz`.
     unsigned channels;
     unsigned first_channel; ///< From 0.
-    /// The channels to ask a sound server for. It mixes a source down to fit a narrower stream.
-    unsigned source_channels;
+    bool mixes;             ///< No channel was named, so a sound server's first two are mixed.
     double buffer_ms;
 } RouteRequest;
 
@@ -49,6 +48,12 @@ RouteResult route_find(const Backend* backend, const RouteRequest* request, Rout
 
 /// Tells whether the stream has only sound cards at its ends, and no server to wait for.
 bool route_is_direct(const Route* route, bool plays);
+
+/// Tells whether a sound server or another ALSA plugin stands before the input.
+bool route_is_served(const Route* route);
+
+/// Returns how many channels the stream captures.
+int route_input_channels(const Backend* backend, const RouteRequest* request, const Route* route);
 
 /// Describes the two ends to PortAudio. Without playback there is no hurry, so the buffer is long.
 void route_parameters(const Backend* backend, const RouteRequest* request, const Route* route,

@@ -6,13 +6,10 @@
 #include "live/stream.h"
 
 typedef struct {
-    Settings settings;
-    RouteRequest route;
+    StreamSetup stream;
     Recording recording;
-    double seconds; ///< 0 runs until stopped.
     bool reconnects;
     bool is_quiet;
-    bool is_verbose;
 } LiveRequest;
 
 /// Returns the exit status.

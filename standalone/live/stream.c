@@ -1,11 +1,11 @@
 #include "live/stream.h"
 
 #include "live/clock.h"
-#include "live/creep.h"
+#include "live/watchdog.h"
 
 #include <math.h>
 
-enum { TICKS_PER_WINDOW = 5, TICK_NS = 1000000 * CREEP_WINDOW_MS / TICKS_PER_WINDOW };
+enum { TICKS_PER_WINDOW = 5, TICK_US = 1000 * WATCHDOG_WINDOW_MS / TICKS_PER_WINDOW };
 
 static const PaStreamCallbackFlags trouble =
     paInputUnderflow | paInputOverflow | paOutputUnderflow | paOutputOverflow;
@@ -15,6 +15,8 @@ static const float speaking_voice = 0.2F;
 
 typedef struct {
     const StreamSetup* setup;
+    Panel* panel;
+    Ring* ring;
     StreamLink* link;
     Backend backend;
     GString* problem;
@@ -30,9 +32,9 @@ typedef struct {
     _Atomic float delay_ms; ///< NaN while settling.
     _Atomic float late_ms;
 
-    Creep creep;
+    LatencyWatchdog watchdog;
     unsigned ticks;
-    CreepReading least;
+    LatencyReading least;
     double total_ms;
 } Stream;
 
@@ -48,7 +50,7 @@ static void note_timing(Stream* self, const PaStreamCallbackTimeInfo* time,
                           memory_order_relaxed);
     const bool is_troubled = (flags & trouble) != 0;
     if (is_troubled && !self->was_troubled) {
-        ++self->setup->panel->dropouts;
+        ++self->panel->dropouts;
     }
     self->was_troubled = is_troubled;
     const double end = self->outputs > 0 ? time->outputBufferDacTime : time->currentTime;
@@ -66,7 +68,7 @@ static int on_audio(const void* input, void* output, unsigned long count,
     self->frames += count;
     // Playback can go on calling when the microphone has gone.
     if (!(flags & paInputUnderflow)) {
-        atomic_fetch_add_explicit(&self->link->beats, 1, memory_order_relaxed);
+        atomic_fetch_add_explicit(&self->link->heartbeats, 1, memory_order_relaxed);
     }
     return paContinue;
 }
@@ -114,20 +116,15 @@ static bool open_stream(Stream* self, bool plays) {
     }
     self->output_seconds = backend->stream_info(self->stream)->outputLatency;
     // The input should hold no more than the output does.
-    self->creep = creep_begin(2 * 1000 * self->output_seconds);
+    self->watchdog = watchdog_begin(2 * 1000 * self->output_seconds);
     return start(self);
 }
 
 // The output is left closed until it is wanted: capture alone catches up after a stall and loses
 // nothing. JACK never falls behind, and reopening would undo the user's connections.
-static bool follow_order(Stream* self) {
+static bool follow_playback(Stream* self) {
     const Route* route = &self->link->route;
-    Panel* panel = self->setup->panel;
-    if (self->link->order == ORDER_PAUSE) {
-        close_stream(self);
-        processor_rewind(self->processor);
-        return true;
-    }
+    Panel* panel = self->panel;
     const bool plays = panel->can_monitor && (panel->monitor || route->host == paJACK);
     if (self->stream && (!plays || self->outputs > 0)) {
         return true;
@@ -148,12 +145,12 @@ static bool follow_order(Stream* self) {
 
 static bool watch_delay(Stream* self) {
     const double delay_ms = (double)self->delay_ms;
-    if (!self->stream || isnan(delay_ms)) {
+    if (isnan(delay_ms)) {
         return true;
     }
-    CreepReading* least = &self->least;
+    LatencyReading* least = &self->least;
     if (self->ticks == 0) {
-        *least = (CreepReading){HUGE_VAL, HUGE_VAL};
+        *least = (LatencyReading){HUGE_VAL, HUGE_VAL};
         self->total_ms = 0;
     }
     least->delay_ms = fmin(least->delay_ms, delay_ms);
@@ -163,24 +160,17 @@ static bool watch_delay(Stream* self) {
         return true;
     }
     self->ticks = 0;
-    Panel* panel = self->setup->panel;
+    Panel* panel = self->panel;
     panel->device_ms = (float)fmax(self->total_ms / TICKS_PER_WINDOW, 0);
     least->block_ms = (double)panel->block_ms;
     least->is_speaking = panel->meters[TACET_METER_VOICE] > speaking_voice;
     if (self->outputs == 0 || self->link->route.host == paJACK ||
-        !creep_wants_restart(&self->creep, least)) {
+        !watchdog_wants_restart(&self->watchdog, least)) {
         return true;
     }
     ++panel->dropouts;
     self->backend.stop_stream(self->stream);
     return start(self);
-}
-
-static void sleep_one_tick(const Stream* self) {
-    sigset_t wake;
-    sigemptyset(&wake);
-    sigaddset(&wake, STREAM_WAKE_SIGNAL);
-    sigtimedwait(&wake, NULL, self->stream ? &(struct timespec){.tv_nsec = TICK_NS} : NULL);
 }
 
 static StreamState prepare(Stream* self) {
@@ -193,25 +183,33 @@ static StreamState prepare(Stream* self) {
     if (result != ROUTE_FOUND) {
         return result == ROUTE_ABSENT ? STREAM_ABSENT : STREAM_REFUSED;
     }
-    const ProcessorSetup processing = {setup->settings,       setup->panel, route->rate_hz,
-                                       setup->route.channels, setup->ring,  setup->seconds};
+    const ProcessorSetup processing = {
+        &setup->settings,
+        self->panel,
+        route->rate_hz,
+        setup->route.channels,
+        self->ring,
+        setup->seconds,
+        setup->route.mixes ? (unsigned)route_input_channels(&self->backend, &setup->route, route)
+                           : 0};
+    self->panel->is_unverified = route_is_served(route);
     const TacetStatus status = processor_new(&processing, &self->processor);
     if (status != TACET_OK) {
         g_string_assign(self->problem, tacet_status_text(status));
         return STREAM_REFUSED;
     }
-    setup->panel->can_monitor = route->outputs > 0;
-    return follow_order(self) ? STREAM_READY : STREAM_ABSENT;
+    self->panel->can_monitor = route->outputs > 0;
+    return follow_playback(self) ? STREAM_READY : STREAM_ABSENT;
 }
 
-void stream_run(const StreamSetup* setup, StreamLink* link) {
+void stream_run(const StreamSetup* setup, Panel* panel, Ring* ring, StreamLink* link) {
     g_autoptr(GString) problem = g_string_new(NULL);
-    Stream self = {setup, link, .problem = problem};
+    Stream self = {setup, panel, ring, link, .problem = problem};
     StreamState state = prepare(&self);
-    while (state == STREAM_READY && link->order != ORDER_STOP) {
+    while (state == STREAM_READY && !link->should_stop) {
         link->state = state;
-        sleep_one_tick(&self);
-        if (link->order != ORDER_STOP && !(follow_order(&self) && watch_delay(&self))) {
+        g_usleep(TICK_US);
+        if (!link->should_stop && !(follow_playback(&self) && watch_delay(&self))) {
             state = STREAM_ABSENT;
         }
     }

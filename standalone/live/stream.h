@@ -5,21 +5,12 @@
 #include "live/processor.h"
 #include "live/route.h"
 
-#include <signal.h>
-
-/// Tells the worker that its order has changed. The worker starts with it blocked.
-#define STREAM_WAKE_SIGNAL SIGUSR1
-
 typedef struct {
-    const Settings* settings;
+    Settings settings;
     RouteRequest route;
-    Panel* panel; ///< This and `ring` lie in shared memory.
-    Ring* ring;
-    double seconds;
+    double seconds; ///< 0 runs until stopped.
     bool is_verbose;
 } StreamSetup;
-
-typedef enum { ORDER_RUN, ORDER_PAUSE, ORDER_STOP } Order;
 
 typedef enum {
     STREAM_STARTING,
@@ -30,14 +21,15 @@ typedef enum {
 
 /// What the worker and its parent share.
 typedef struct {
-    _Atomic Order order;
+    atomic_bool should_stop;
     _Atomic StreamState state;
-    atomic_uint beats; ///< Callbacks that brought audio.
+    atomic_uint heartbeats; ///< Callbacks that brought audio.
     Route route;
     char problem[8192];
 } StreamLink;
 
-/// Carries audio until ordered to stop, or until it fails. It may hang or abort if a device goes.
-void stream_run(const StreamSetup* setup, StreamLink* link);
+/// Carries audio until told to stop, or until it fails. It may hang or abort if a device goes.
+/// `ring` may be NULL.
+void stream_run(const StreamSetup* setup, Panel* panel, Ring* ring, StreamLink* link);
 
 #endif

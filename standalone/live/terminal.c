@@ -10,12 +10,12 @@ static const int crashes[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP,
 
 // Signal handlers can reach nothing else.
 static struct termios original;
-static volatile sig_atomic_t owner; ///< A forked worker inherits the handlers, but not the job.
+static volatile sig_atomic_t is_taken;
 
 void terminal_release(void) {
     static const char erase[] = "\r\033[J";
-    if (owner == getpid()) {
-        owner = 0;
+    if (is_taken) {
+        is_taken = false;
         G_GNUC_UNUSED const ssize_t written = write(STDERR_FILENO, erase, sizeof erase - 1);
         tcsetattr(STDIN_FILENO, TCSANOW, &original);
     }
@@ -44,7 +44,7 @@ bool terminal_take(void) {
         return false;
     }
     guard_exits();
-    owner = getpid();
+    is_taken = true;
     struct termios keys = original;
     keys.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
     keys.c_iflag &= ~(tcflag_t)IXON;

@@ -9,24 +9,25 @@
 
 #include <sys/types.h>
 
-/// Set `setup`, and zero the rest.
+/// The job that makes `tacet live` a worker; see process.h.
+#define WORKER_JOB "--internal-worker"
+
 typedef struct {
-    StreamSetup setup;
-    StreamLink* link;
+    StreamLink* link; ///< These three lie in shared memory until the process ends.
+    Panel* panel;
+    Ring* ring;
+    int memory;
     pid_t process; ///< 0 while there is none.
-    unsigned beats;
+    unsigned heartbeats;
     double checked_at;
-    double patience; ///< Seconds left for the next beat to come.
+    double seconds_left; ///< For the next heartbeat to come.
 } Worker;
 
-/// Returns zeroed memory that workers started later share. It lasts until the process ends.
-void* worker_share(size_t size);
+/// Copies the setup to where workers will find it. Returns false, with errno set, on failure.
+bool worker_init(Worker* self, const StreamSetup* setup);
 
 /// Starts the process. Once one has found its devices, later ones take only the same.
-void worker_start(Worker* self, Order order);
-
-/// Pauses or resumes the audio. A pause lets go of the devices.
-void worker_order(Worker* self, Order order);
+void worker_start(Worker* self, char* const* environment);
 
 /// Call several times a second. With STREAM_ABSENT or STREAM_REFUSED the process has ended, and
 /// `link->problem` says why.
@@ -37,5 +38,8 @@ void worker_stop(Worker* self);
 
 /// Ends the process at once, if there is one.
 void worker_kill(Worker* self);
+
+/// Is the worker, and returns its exit status.
+int worker_main(const char* argument);
 
 #endif

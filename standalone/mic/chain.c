@@ -1,6 +1,8 @@
 #include "mic/chain.h"
 
-#include <json.h>
+#include "live/quote.h"
+
+#define CHAIN_PLUGIN "tacet"
 
 const char* chain_unsupported_flag(const Settings* settings) {
     return settings->profile_path            ? "--profile"
@@ -28,28 +30,27 @@ static void add_graph(GString* text, const TacetControls* controls) {
                           "        nodes = [\n"
                           "          { type = builtin name = mix label = mixer\n"
                           "            control = { \"Gain 1\" = 0.5 \"Gain 2\" = 0.5 } }\n");
-    if (controls) {
-        add_plugin(text, controls);
-    }
-    g_string_append(text, "        ]\n        inputs = [ \"mix:In 1\" \"mix:In 2\" ]\n");
-    g_string_append(text, controls
-                              ? "        links = [ { output = \"mix:Out\" input = \"" CHAIN_PLUGIN
-                                ":in\" } ]\n        outputs = [ \"" CHAIN_PLUGIN ":out\" ]\n"
-                              : "        outputs = [ \"mix:Out\" ]\n");
-    g_string_append(text, "      }\n");
+    add_plugin(text, controls);
+    g_string_append(text,
+                    "        ]\n"
+                    "        inputs = [ \"mix:In 1\" \"mix:In 2\" ]\n"
+                    "        links = [ { output = \"mix:Out\" input = \"" CHAIN_PLUGIN ":in\" } ]\n"
+                    "        outputs = [ \"" CHAIN_PLUGIN ":out\" ]\n"
+                    "      }\n");
 }
 
-// Passive links let the microphone sleep while no program records.
-static void add_arguments(GString* text, const MicRequest* request, bool has_plugin,
-                          const char* routing) {
+// Passive links let the microphone sleep while no program records. The priority lies between a
+// sink's and a microphone's: with the last microphone gone, the default source would otherwise be
+// the speakers, and WirePlumber 0.4 would feed the chain from them.
+static void add_arguments(GString* text, const MicRequest* request, const char* routing) {
     g_string_append(text, "{\n      node.description = \"" MIC_LABEL "\"\n");
     if (request->buffer_ms > 0) {
         g_string_append_printf(text, "      node.latency = %.0f/48000\n", 48 * request->buffer_ms);
     }
-    add_graph(text, has_plugin ? &request->settings.controls : NULL);
+    add_graph(text, &request->settings.controls);
     g_string_append_printf(text,
                            "      capture.props = {\n"
-                           "        node.name = " CHAIN_INPUT "\n"
+                           "        node.name = " MIC_SOURCE ".input\n"
                            "        node.passive = true\n"
                            "        audio.position = [ FL FR ]\n"
                            "%s"
@@ -57,29 +58,22 @@ static void add_arguments(GString* text, const MicRequest* request, bool has_plu
                            "      playback.props = {\n"
                            "        node.name = " MIC_SOURCE "\n"
                            "        media.class = Audio/Source\n"
+                           "        priority.session = 1500\n"
                            "        audio.position = [ MONO ]\n"
                            "      }\n"
                            "    }",
                            routing);
 }
 
-// Left to itself, a session manager moves the chain to another microphone when this one goes.
-char* chain_arguments(const MicRequest* request, bool has_plugin) {
-    GString* text = g_string_new(NULL);
-    add_arguments(text, request, has_plugin, "node.autoconnect = false\n");
-    return g_string_free(text, FALSE);
-}
-
 char* chain_file(const MicRequest* request, const char* microphone) {
     g_autoptr(GString) target = g_string_new(NULL);
     if (microphone) {
-        json_object* name = json_object_new_string(microphone);
+        g_autofree char* name = quote_json(microphone);
         g_string_printf(target,
                         "        target.object = %s\n"
                         "        node.dont-fallback = true\n"
                         "        node.linger = true\n",
-                        json_object_to_json_string_ext(name, JSON_C_TO_STRING_NOSLASHESCAPE));
-        json_object_put(name);
+                        name);
     }
     GString* text = g_string_new(
         "# Tacet's virtual microphone. Save as ~/.config/pipewire/pipewire.conf.d/tacet.conf.\n"
@@ -88,7 +82,7 @@ char* chain_file(const MicRequest* request, const char* microphone) {
         "  { name = libpipewire-module-filter-chain\n"
         "    flags = [ nofail ]\n"
         "    args = ");
-    add_arguments(text, request, true, target->str);
+    add_arguments(text, request, target->str);
     g_string_append(text, "\n  }\n]\n");
     return g_string_free(text, FALSE);
 }

@@ -1,10 +1,12 @@
 #include "cli/messages.h"
 #include "commands.h"
+#include "live/process.h"
 #include "live/route.h"
 #include "mic/chain.h"
-#include "mic/pactl.h"
-#include "mic/servers.h"
+#include "mic/pipe_module.h"
+#include "mic/remote.h"
 #include "mic/service.h"
+#include "mic/status.h"
 
 #include <stdio.h>
 
@@ -16,51 +18,61 @@ static const char description[] =
 static const char examples[] = "  tacet mic\n"
                                "  tacet mic --input usb --preset call\n"
                                "  tacet mic --input usb --preset keyboard --install\n"
-                               "  tacet mic --reduction 30\n";
-
-static const char no_server[] =
-    "a virtual microphone needs PipeWire, or PulseAudio with its pactl, and neither answers.\n"
-    "Start one (Debian: pipewire-audio), or use 'tacet live' on ALSA or JACK";
+                               "  tacet mic --reduction 30\n"
+                               "  tacet mic --bypass toggle\n";
 
 typedef struct {
     bool list;
     bool print;
     bool install;
     bool uninstall;
+    bool status;
+    bool json;
+    bool stop;
+    int bypass; ///< A Bypass, or -1.
     bool quiet;
 } Flags;
 
-// PipeWire may be running only for video, beside a PulseAudio that has the sound cards.
-static const Server* find_server(GPtrArray** microphones) {
-#ifdef HAS_PIPEWIRE
-    *microphones = pactl_is_pulseaudio() ? NULL : pipewire_server.list();
-    if (*microphones) {
-        return &pipewire_server;
-    }
-#endif
-    *microphones = pulse_server.list();
-    return *microphones ? &pulse_server : NULL;
-}
-
-/// Sets `*name` to the server's name for the microphone, or to NULL if it is to be waited for.
-static int choose(const MicRequest* request, const GPtrArray* microphones, const char** name) {
-    g_autoptr(GString) problem = g_string_new(NULL);
-    const Candidate* chosen = NULL;
-    const Choice choice =
-        candidates_choose(microphones, request->input, "microphone", &chosen, problem);
-    *name = chosen ? chosen->name : NULL;
-    return chosen || (choice == CHOICE_ABSENT && request->reconnects) ? EXIT_DONE
-                                                                      : fail("%s", problem->str);
-}
-
 static int print_list(void) {
-    g_autoptr(GPtrArray) microphones = NULL;
-    if (!find_server(&microphones)) {
-        return fail("%s", no_server);
+    g_autoptr(Server) server = server_open(NULL);
+    if (!server) {
+        return mic_refuse_no_server();
     }
+    g_autoptr(GPtrArray) microphones = server_microphones(server, MIC_SOURCE);
     g_autoptr(GString) text = g_string_new(microphones->len ? "Microphones:" : "Microphones: none");
     candidates_print(microphones, text);
     puts(text->str);
+    return EXIT_DONE;
+}
+
+/// While Tacet is itself the default source, the default means the microphone that it cleans.
+/// Returns that one's name, for the caller to free, or else NULL.
+static char* microphone_behind_default(const Server* server) {
+    g_autoptr(GPtrArray) sources = server->calls->sources(server);
+    const Candidate* usual = candidates_default(sources);
+    Instance instance;
+    if (!usual || !g_str_equal(usual->name, MIC_SOURCE) ||
+        instance_open(&instance, NULL) != INSTANCE_JOINED) {
+        return NULL;
+    }
+    const InstanceInfo info = instance_info(&instance);
+    return info.microphone[0] ? g_strdup(info.microphone) : NULL;
+}
+
+/// Sets `*name` to the server's name for the microphone, for the caller to free, if there is one.
+static int look_up(const MicRequest* request, char** name) {
+    g_autoptr(Server) server = server_open(NULL);
+    *name = server && !request->input ? microphone_behind_default(server) : NULL;
+    if (!server || *name) {
+        return EXIT_DONE;
+    }
+    g_autoptr(GPtrArray) sources = server_microphones(server, MIC_SOURCE);
+    g_autoptr(GString) problem = g_string_new(NULL);
+    const Candidate* chosen = NULL;
+    if (!mic_choose(request, sources, &chosen, problem)) {
+        return fail("%s", problem->str);
+    }
+    *name = chosen ? g_strdup(chosen->name) : NULL;
     return EXIT_DONE;
 }
 
@@ -70,14 +82,13 @@ static int configure(const MicRequest* request, const Flags* flags) {
     if (flags->print && flag) {
         return fail("a filter-chain has no way to take %s; --install can keep it", flag);
     }
-    g_autoptr(GPtrArray) microphones = NULL;
-    const char* name = NULL;
-    if (find_server(&microphones) && choose(request, microphones, &name) != EXIT_DONE) {
+    g_autofree char* name = NULL;
+    if (look_up(request, &name) != EXIT_DONE) {
         return EXIT_FAILED;
     }
     if (!name && request->input) {
         warning("the microphone could not be looked up, so its name is kept as typed");
-        name = request->input;
+        name = g_strdup(request->input);
     }
     if (flags->install) {
         return service_install(request, name);
@@ -87,82 +98,76 @@ static int configure(const MicRequest* request, const Flags* flags) {
     return EXIT_DONE;
 }
 
-static bool pass_controls(const Settings* settings, Panel* panel) {
-    bool has_any = false;
-    for (TacetControl control = 0; control < TACET_CONTROL_COUNT; ++control) {
-        if (settings->is_flagged[control] ||
-            (settings->preset_name && tacet_control_info(control)->in_presets)) {
-            panel_set(panel, control, settings->controls.values[control]);
-            has_any = true;
-        }
-    }
-    return has_any;
+static int run(const MicRequest* request, ConsoleMeters meters) {
+    Instance instance;
+    const InstanceRole role = instance_open(&instance, &request->settings);
+    return role == INSTANCE_OWNED    ? mic_run(request, &instance, meters)
+           : role == INSTANCE_JOINED ? remote_join(request, &instance, meters)
+                                     : EXIT_FAILED;
 }
 
-/// Returns a flag in the request that cannot change while it runs, or NULL.
-static const char* fixed_flag(const MicRequest* request, const Panel* panel) {
-    if (request->settings.is_flagged[TACET_MODEL] && panel->has_fixed_model) {
-        return "--model";
+static int talk_to_owner(const MicRequest* request, const Flags* flags) {
+    if (remote_has_settings(request)) {
+        return refuse_usage("--status, --bypass and --stop take no settings");
     }
-    return request->input           ? "--input"
-           : request->channel > 0   ? "--channel"
-           : request->buffer_ms > 0 ? "--buffer"
-                                    : chain_unsupported_flag(&request->settings);
-}
-
-static int join(Mic* mic, ConsoleMeters meters) {
-    const MicRequest* request = mic->request;
-    Panel* panel = mic->instance.panel;
-    const char* flag = fixed_flag(request, panel);
-    if (flag) {
-        return fail("'tacet mic' is running already, and only a new one can take %s", flag);
+    Instance instance;
+    const InstanceRole role = instance_open(&instance, NULL);
+    if (role == INSTANCE_ABSENT && flags->json) {
+        status_print_json(NULL);
     }
-    if (pass_controls(&request->settings, panel)) {
-        fputs("Changed the controls of the 'tacet mic' that is running.\n", stderr);
+    if (role != INSTANCE_JOINED) {
+        return role == INSTANCE_ABSENT ? fail("'tacet mic' is not running") : EXIT_FAILED;
+    }
+    if (flags->status) {
+        (flags->json ? status_print_json : status_print)(&instance);
         return EXIT_DONE;
     }
-    mic->console = console_open(panel, meters);
-    if (!mic->console.has_display) {
-        return fail("'tacet mic' is running already");
-    }
-    console_say(&mic->console, "This shows the 'tacet mic' that is running; q leaves it running.");
-    while (mic_wait(mic, -1)) {
-        if (!instance_has_owner(&mic->instance)) {
-            return mic_fail(mic, "that 'tacet mic' has ended");
-        }
-    }
-    console_hide(&mic->console);
-    return EXIT_DONE;
+    return flags->stop ? remote_stop(&instance) : remote_bypass(&instance, (Bypass)flags->bypass);
 }
 
-static int run(const MicRequest* request, ConsoleMeters meters) {
-    g_autoptr(GPtrArray) microphones = NULL;
-    const Server* server = find_server(&microphones);
-    if (!server) {
-        return fail("%s", no_server);
+// Not refused, so that a service installed with it still gives a microphone.
+static void drop_listen(Settings* settings) {
+    if (settings->controls.values[TACET_LISTEN] > 0) {
+        warning("--listen is ignored, since callers would hear only the noise; "
+                "'tacet live --listen --monitor' plays it to you");
+        settings->controls.values[TACET_LISTEN] = 0;
+        settings->is_flagged[TACET_LISTEN] = false;
     }
-    Mic mic = {request};
-    if (!instance_open(&mic.instance, &request->settings)) {
-        return EXIT_FAILED;
+}
+
+static int act(const MicRequest* request, const Flags* flags) {
+    const int remote = flags->status + flags->stop + (flags->bypass >= 0);
+    if (flags->list + flags->print + flags->install + flags->uninstall + remote > 1) {
+        return refuse_usage("give only one of --list, --print-config, --install, --uninstall, "
+                            "--status, --bypass and --stop");
     }
-    if (!mic.instance.is_owner) {
-        return join(&mic, meters);
+    if (flags->json && !flags->status) {
+        return refuse_usage("--json is a form of --status; give both");
     }
-    const char* name = NULL;
-    if (choose(request, microphones, &name) != EXIT_DONE) {
-        return EXIT_FAILED;
+    if (remote) {
+        return talk_to_owner(request, flags);
     }
-    mic.microphone = g_strdup(name);
-    mic.console = console_open(mic.instance.panel, meters);
-    const int status = server->serve(&mic);
-    console_hide(&mic.console);
-    g_free(mic.microphone);
-    return status;
+    if (flags->list) {
+        return print_list();
+    }
+    if (flags->uninstall) {
+        return service_uninstall();
+    }
+    if (flags->print || flags->install) {
+        return configure(request, flags);
+    }
+    return run(request, flags->quiet ? CONSOLE_QUIET : CONSOLE_TERMINAL);
 }
 
 int command_mic(int argc, const char** argv) {
+    static const char* const bypasses[] = {
+        [BYPASS_ON] = "on", [BYPASS_OFF] = "off", [BYPASS_TOGGLE] = "toggle", NULL};
+    const char* job = process_argument(PIPE_MODULE_JOB, argc, argv);
+    if (job) {
+        return pipe_module_main(job);
+    }
     MicRequest request = {0};
-    Flags flags = {0};
+    Flags flags = {.bypass = -1};
     uint64_t channel = 0;
     const Option options[] = {
         {"input", 'i', "MICROPHONE", "A number or part of a name from --list",
@@ -174,6 +179,11 @@ int command_mic(int argc, const char** argv) {
         {"reconnect", 0, NULL, "Start even if it is not plugged in yet",
          .flag = &request.reconnects},
         {"list", 0, NULL, "List the microphones", .flag = &flags.list},
+        {"status", 0, NULL, "Say what the running one is doing", .flag = &flags.status},
+        {"json", 0, NULL, "Give --status as JSON", .flag = &flags.json},
+        {"bypass", 0, NULL, "Have the running one pass the microphone on uncleaned",
+         .choice = &flags.bypass, .choices = bypasses},
+        {"stop", 0, NULL, "End the running one", .flag = &flags.stop},
         {"install", 0, NULL, "Run with these settings now and at every login",
          .flag = &flags.install},
         {"uninstall", 0, NULL, "Undo --install", .flag = &flags.uninstall},
@@ -186,17 +196,6 @@ int command_mic(int argc, const char** argv) {
     const Usage usage = {"mic", NULL, description, examples, options};
     settings_parse(&usage, argc, argv, &request.settings);
     request.channel = (unsigned)channel;
-    if (flags.list + flags.print + flags.install + flags.uninstall > 1) {
-        return refuse_usage("give only one of --list, --print-config, --install and --uninstall");
-    }
-    if (flags.list) {
-        return print_list();
-    }
-    if (flags.uninstall) {
-        return service_uninstall();
-    }
-    if (flags.print || flags.install) {
-        return configure(&request, &flags);
-    }
-    return run(&request, flags.quiet ? CONSOLE_QUIET : CONSOLE_TERMINAL);
+    drop_listen(&request.settings);
+    return act(&request, &flags);
 }

@@ -2,7 +2,7 @@
 #ifndef TACET_MIC_LINK_H
 #define TACET_MIC_LINK_H
 
-#include "mic/graph.h"
+#include "live/server/pipewire.h"
 
 /// Starts as all zeros, and must not move.
 typedef struct {

@@ -3,16 +3,12 @@ standalone_sources += files(
   'command.c',
   'instance.c',
   'mic.c',
-  'pactl.c',
+  'pipe_module.c',
   'pulse.c',
+  'remote.c',
   'service.c',
-  'tool.c',
+  'status.c',
 )
-
-pipewire_dep = dependency('libpipewire-0.3', version: '>=0.3.48', include_type: 'system',
-  required: get_option('pipewire'))
 if pipewire_dep.found()
-  standalone_sources += files('graph.c', 'link.c', 'pipewire.c', 'tap.c')
-  standalone_deps += declare_dependency(dependencies: pipewire_dep, compile_args: [
-    '-DHAS_PIPEWIRE', '-DTACET_LV2_DIR="@0@"'.format(get_option('prefix') / lv2_dir)])
+  standalone_sources += files('link.c', 'node.c', 'pipewire.c')
 endif

@@ -2,8 +2,8 @@
 #ifndef TACET_MIC_MIC_H
 #define TACET_MIC_MIC_H
 
-#include "live/choice.h"
-#include "live/console.h"
+#include "live/processor.h"
+#include "live/server/server.h"
 #include "mic/instance.h"
 
 /// The source's name in the server, and the one that people see.
@@ -11,11 +11,17 @@
 #define MIC_LABEL "Tacet"
 
 #define MIC_NO_SUCH_CHANNEL "the microphone has no such --channel"
+#define MIC_SOURCE_TAKEN                                                                           \
+    "the sound server has a source named '" MIC_SOURCE                                             \
+    "' already; is it in the server's configuration?"
+#define MIC_SOURCE_REMOVED "something else has removed the source"
+
+enum { MIC_RATE_HZ = 48000 };
 
 typedef struct {
     Settings settings;
     const char* input; ///< NULL for the default.
-    unsigned channel;  ///< From 1; 0 mixes the first two.
+    unsigned channel;  ///< From 1; 0 mixes them.
     double buffer_ms;  ///< 0 leaves the choice open.
     bool reconnects;   ///< The microphone may be missing at the start.
     bool is_verbose;
@@ -23,32 +29,35 @@ typedef struct {
 
 typedef struct {
     const MicRequest* request;
-    Instance instance;
+    Instance* instance;
+    Panel* panel;
     Console console;
-    char* microphone; ///< Its name in the server, once it has been seen.
+    Server* server;
+    Processor* processor;
+    GPtrArray* sources;          ///< All but Tacet's own.
+    const Candidate* microphone; ///< Among them, or NULL while it is away.
+    char* chosen;                ///< Its name. Once there is one, no other will do.
     bool is_away;
     bool was_found;
+    double announced_ms; ///< 0 until the source has been announced.
 } Mic;
 
-typedef struct {
-    /// Returns the microphones, or NULL if the server cannot be reached.
-    GPtrArray* (*list)(void);
-    /// Offers the source until asked to stop, and returns the exit status.
-    int (*serve)(Mic* mic);
-} Server;
+/// Picks the microphone that the request means, or NULL if it is to be waited for. Returns false,
+/// and appends why to `problem`, if there can be none.
+bool mic_choose(const MicRequest* request, const GPtrArray* sources, const Candidate** chosen,
+                GString* problem);
 
-/// Like console_wait.
-bool mic_wait(Mic* self, int descriptor);
+/// Runs the virtual microphone as the instance's owner, and returns the exit status.
+int mic_run(const MicRequest* request, Instance* instance, ConsoleMeters meters);
 
-/// Finds the microphone in a fresh list, or returns NULL, and tells the user when that changes.
-/// Once one has been found, no other will do.
-const Candidate* mic_find(Mic* self, const GPtrArray* microphones);
+/// Waits a moment, serving the user, then updates `microphone` and tells them of any change.
+/// Returns false if they ask to stop, or the server has gone.
+bool mic_wait(Mic* self);
 
-/// Tells the user that programs can now choose the source, and what delay that adds to the
-/// engine's.
+/// Tells the user that programs can choose the source, and what delay it adds, unless they know.
 void mic_announce(Mic* self, const char* more_delay);
 
-/// Takes the display down, prints the cause and returns EXIT_FAILED.
-int mic_fail(Mic* self, const char* cause);
+/// Says why there is no server, and returns EXIT_FAILED.
+int mic_refuse_no_server(void);
 
 #endif

@@ -1,7 +1,6 @@
 #include "mic/service.h"
 
 #include "cli/messages.h"
-#include "mic/tool.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -92,8 +91,12 @@ static char* unit_text(const MicRequest* request, const char* program, const cha
 }
 
 static bool systemctl(const char* verb, const char* unit) {
-    g_autofree char* output = tool_run((const char*[]){"systemctl", "--user", verb, unit, NULL});
-    return output != NULL;
+    const char* const words[] = {"systemctl", "--user", verb, unit, NULL};
+    const GSpawnFlags flags =
+        G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
+    int status = 0;
+    return g_spawn_sync(NULL, (char**)words, NULL, flags, NULL, NULL, NULL, NULL, &status, NULL) &&
+           status == 0;
 }
 
 static bool is_foreign(const char* path) {

@@ -1,20 +1,19 @@
-foreach name : ['parts', 'processor', 'route']
+foreach name : ['downmix', 'parts', 'processor', 'recorder', 'route']
   test('live ' + name, executable('test-live-' + name, 'test_' + name + '.c',
     dependencies: [standalone_dep, support_dep]))
 endforeach
 
 # Through env, so that a build configured before the test packages came can still run them.
 env_program = find_program('env')
-has_chain = pipewire_dep.found() and lv2_dep.found()
 live_env = {
   'TACET': tacet_exe.full_path(),
-  'TACET_PIPEWIRE': has_chain.to_string(),
-  'TACET_SANITIZE': get_option('b_sanitize'),
+  'TACET_PIPEWIRE': pipewire_dep.found().to_string(),
+  'TACET_PLAIN_PLUGIN': (lv2_dep.found() and get_option('b_sanitize') == 'none').to_string(),
   'PYTHONPATH': meson.current_source_dir() / '../hosts',
   'PYTHONDONTWRITEBYTECODE': '1',
   'OPENBLAS_NUM_THREADS': '1',
 }
-foreach name : ['jack', 'pulse', 'recording', 'display', 'mic']
+foreach name : ['jack', 'pulse', 'recording', 'display', 'mic', 'leaks', 'remote']
   test('live ' + name, env_program, suite: 'hosts', env: live_env, timeout: 300,
     args: ['pytest-3', '-q', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
     depends: [tacet_exe, get_variable('lv2_bundle', [])])

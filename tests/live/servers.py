@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import os
+import shutil
 import signal
 import subprocess
 from collections.abc import Callable
@@ -19,7 +21,8 @@ LONG_BUFFER = ("--buffer", "150")
 PULSE_SINK = "rate=48000 format=float32le norewinds=1"
 PULSE_MAPS = {1: "mono", 2: "stereo", 4: "surround-40"}
 PULSE_FLOATS = ("--raw", "--format=float32le", "--rate=48000", "--channels=1")
-PIPEWIRE_FLOATS = ("--format=f32", "--rate=48000", "--channels=1", "-")
+HAS_PLAIN_PLUGIN = os.environ.get("TACET_PLAIN_PLUGIN") == "true"
+HAS_PIPEWIRE = os.environ.get("TACET_PIPEWIRE") == "true"
 WIREPLUMBER_PARTS = """
 load_module("metadata")
 device_defaults.enable()
@@ -28,15 +31,20 @@ load_script("suspend-node.lua")
 """
 
 
-def play_forever(rig: Rig, *player: str) -> Program:
-    """Feeds the loop to a player of bare floats, until the player ends."""
-    loop = rig.folder / "loop.f32"
-    if not loop.exists():
-        sound.noisy().astype("<f4").tofile(loop)
+def play_forever(rig: Rig, samples: sound.Samples, *player: str) -> Program:
+    """Feeds the samples to a player of bare floats, over and over until the player ends."""
+    loop = rig.folder / f"loop-{len(rig.programs)}.f32"
+    samples.astype("<f4").tofile(loop)
     feeder = rig.start("sh", "-c", 'while cat "$0"; do :; done', loop, stdout=subprocess.PIPE)
     assert feeder.process.stdout
     with feeder.process.stdout as pipe:
         return rig.start(*player, stdin=pipe)
+
+
+def start_mic(rig: Rig, *flags: str | Path) -> Program:
+    mic = rig.start(rig.tacet, "mic", *LONG_BUFFER, *flags)
+    mic.wait_to_say("Choose 'Tacet'")
+    return mic
 
 
 class Listener:
@@ -146,12 +154,28 @@ class Pulse:
             *("pactl", "load-module", "module-remap-source", f"master={sink}.monitor"),
             *(f"source_name={name}", f"source_properties='device.description=\"{description}\"'"),
         ).split()
-        self.rig.output("pactl", "set-default-source", name)
+        self.make_default(name)
         placing = (f"--channel-map={only}", "--no-remix") if only else ()
-        play_forever(self.rig, "pacat", "-d", sink, "--latency-msec=300", *PULSE_FLOATS, *placing)
+        play_forever(
+            self.rig,
+            sound.noisy(),
+            "pacat",
+            "-d",
+            sink,
+            "--latency-msec=300",
+            *PULSE_FLOATS,
+            *placing,
+        )
 
     def unplug(self, name: str) -> None:
         self.rig.output("pactl", "unload-module", *self.modules.pop(name))
+
+    def make_default(self, name: str) -> None:
+        self.rig.output("pactl", "set-default-source", name)
+
+    def play_tone(self) -> None:
+        """Plays it on the speakers, or wherever the server then moves it."""
+        play_forever(self.rig, sound.tone(), "pacat", "--latency-msec=300", *PULSE_FLOATS)
 
     def listen(self, source: str) -> Listener:
         return Listener(self.rig, "parec", "-d", source, "--latency-msec=50", *PULSE_FLOATS)
@@ -179,38 +203,79 @@ class PipeWire:
         self.devices: dict[str, list[Program]] = {}
         self.server = rig.start("pipewire", "-c", HERE / "pipewire.conf")
         wait_for(lambda: rig.run("pw-cli", "info", "0").returncode == 0, "PipeWire")
-        scripts = rig.folder / ".config/wireplumber"
-        for folder, text in ("main.lua.d", WIREPLUMBER_PARTS), ("bluetooth.lua.d", ""):
-            (scripts / folder).mkdir(parents=True)
-            (scripts / folder / "90-enable-all.lua").write_text(text)
-        rig.start("wireplumber")
+        self.raw = ("--raw",) if "--raw" in rig.run("pw-record", "--help").stdout else ()
+        if Path("/usr/share/wireplumber/main.lua.d").exists():
+            scripts = rig.folder / ".config/wireplumber"
+            for folder, text in ("main.lua.d", WIREPLUMBER_PARTS), ("bluetooth.lua.d", ""):
+                (scripts / folder).mkdir(parents=True)
+                (scripts / folder / "90-enable-all.lua").write_text(text)
+            rig.start("wireplumber")
+        else:
+            rig.start("wireplumber", "--profile", "policy")
         wait_for(lambda: '"default"' in rig.output("pw-metadata"), "WirePlumber")
 
-    def plug(self, name: str, description: str, channels: int = 1, is_silent: bool = False) -> None:
-        """Adds a microphone that hears the loop, and makes it the default."""
+    def floats(self, channels: int = 1) -> tuple[str, ...]:
+        return (*self.raw, "--format=f32", "--rate=48000", f"--channels={channels}", "-")
+
+    def serve_alsa(self) -> None:
+        """Makes ALSA's default lead here, through PulseAudio's protocol. Debian cannot install
+        ALSA's `pipewire` plugin beside PulseAudio, so that is used only where it is found."""
+        if any(Path("/usr/lib").glob("*/alsa-lib/libasound_module_pcm_pipewire.so")):
+            self.rig.set_alsa("pcm.!default { type pipewire }")
+            return
+        socket = self.rig.env["PULSE_SERVER"].removeprefix("unix:")
+        conf = self.rig.folder / "pulse.conf"
+        conf.write_text((HERE / "pipewire-pulse.conf").read_text().replace("SOCKET", socket))
+        self.rig.start("pipewire", "-c", conf)
+        wait_for(lambda: self.rig.run("pactl", "info").returncode == 0, "PipeWire's PulseAudio")
+        self.rig.set_alsa("pcm.!default { type pulse }")
+
+    def add_node(self, name: str, media_class: str, priority: int) -> None:
+        properties = (
+            f"factory.name = support.null-audio-sink node.name = {name} node.description = {name} "
+            f"media.class = {media_class} priority.session = {priority} "
+            "audio.position = [ MONO ] object.linger = true"
+        )
+        self.rig.output("pw-cli", "create-node", "adapter", f"{{ {properties} }}")
+        wait_for(lambda: f"'{name}'" in self.contents(), name)
+
+    def play_tone(self) -> None:
+        """Adds the sink `speakers`, ranked as a sound card's is, and plays it there."""
+        self.add_node("speakers", "Audio/Sink", 1000)
+        play_forever(self.rig, sound.tone(), "pw-play", "--target=speakers", *self.floats())
+
+    def plug(
+        self,
+        name: str,
+        description: str,
+        channels: int = 1,
+        only: str = "",
+        is_silent: bool = False,
+    ) -> None:
+        """Adds a microphone that hears the loop, on one channel `only` if that is named, and makes
+        it the default."""
         room = f"room{len(self.rig.programs)}"
         source = {"media.class": "Audio/Source", "node.name": name, "node.description": description}
         device = self.rig.start(
-            *(
-                "pw-loopback",
-                "-c",
-                str(channels),
-                "-m",
-                "[ MONO ]" if channels == 1 else "[ FL FR ]",
-            ),
+            *("pw-loopback", "-c", str(channels)),
+            *("-m", "[ MONO ]" if channels == 1 else "[ FL FR ]"),
             f"--capture-props={{ media.class = Audio/Sink node.name = {room} }}",
             f"--playback-props={json.dumps(source, ensure_ascii=False)}",
         )
         wait_for(lambda: name in self.sources(), name)
         self.devices[name] = [device]
         if not is_silent:
-            player = play_forever(self.rig, "pw-play", f"--target={room}", *PIPEWIRE_FLOATS)
-            self.devices[name].insert(0, player)
+            sides = [only in ("", side) for side in ("front-left", "front-right")][:channels]
+            player = ("pw-play", f"--target={room}", *self.floats(channels))
+            samples = np.outer(sound.noisy(), sides)
+            self.devices[name].insert(0, play_forever(self.rig, samples, *player))
+        self.make_default(name)
+
+    def make_default(self, name: str) -> None:
         choice = json.dumps({"name": name}, ensure_ascii=False)
         self.rig.output(
             "pw-metadata", "0", "default.configured.audio.source", choice, "Spa:String:JSON"
         )
-
         words = ("pw-metadata", "0", "default.audio.source")
         wait_for(lambda: f'"{name[:3]}' in self.rig.output(*words), "the default source")
 
@@ -219,7 +284,17 @@ class PipeWire:
             program.stop(signal.SIGKILL)
 
     def listen(self, source: str) -> Listener:
-        return Listener(self.rig, "pw-record", f"--target={source}", *PIPEWIRE_FLOATS)
+        return Listener(self.rig, "pw-record", f"--target={source}", *self.floats())
+
+    def load_configuration(self, text: str) -> None:
+        """Runs what `tacet mic --print-config` printed."""
+        host = self.rig.folder / ".config/pipewire/host.conf"
+        host.with_suffix(".conf.d").mkdir(parents=True)
+        host.with_suffix(".conf.d").joinpath("tacet.conf").write_text(text)
+        shutil.copy("/usr/share/pipewire/client.conf", host)
+        self.rig.env["LV2_PATH"] = str(self.rig.tacet.parent / "../plugin/lv2")
+        self.rig.start("pipewire", "-c", "host.conf")
+        wait_for(lambda: "tacet" in self.sources(), "the source")
 
     def objects(self, kind: str) -> list[Any]:
         # pw-dump prints a further array for whatever changes while it runs.

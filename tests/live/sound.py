@@ -17,7 +17,8 @@ NOISE_DB = -32
 WINDOW = RATE // 10
 # Known settings, so that what is expected does not move with the defaults.
 REDUCTION_DB = 15
-FLAGS = ("--reduction", str(REDUCTION_DB), "--economy", "0")
+FLAGS = ("--reduction", str(REDUCTION_DB), "--economy", "0", "--model", "voice")
+TONE_HZ = 15000
 
 
 @cache
@@ -33,6 +34,25 @@ def speech() -> Samples:
 def noisy() -> Samples:
     noise = np.random.default_rng(7).standard_normal(len(speech()))
     return np.asarray(speech() + noise * 10 ** (NOISE_DB / 20))
+
+
+@cache
+def tone() -> Samples:
+    """What the desktop plays, which can be told from the loop even in a few milliseconds."""
+    return np.asarray(0.5 * np.sin(2 * np.pi * TONE_HZ * np.arange(RATE) / RATE))
+
+
+def tone_db(recording: Samples) -> float:
+    """The tone's level, against its full one, in the millisecond that holds most of it."""
+    size = RATE // 1000
+    blocks = recording[: len(recording) // size * size].reshape(-1, size)
+    carrier = np.exp(2j * np.pi * TONE_HZ * np.arange(size) / RATE)
+    return float(20 * np.log10(4 * np.max(np.abs(blocks @ carrier), initial=0) / size + 1e-15))
+
+
+def assert_no_tone(recording: Samples) -> None:
+    # The loop's own noise reaches -22 dB.
+    assert tone_db(recording) < -15
 
 
 def write_loop(path: Path, repeats: int = 1) -> Path:

@@ -9,7 +9,7 @@ import pytest
 import sound
 import soundfile
 from rig import wait_for
-from servers import LONG_BUFFER, PipeWire
+from servers import LONG_BUFFER, start_mic
 
 
 class Screen:
@@ -70,6 +70,7 @@ def test_it_shows_every_meter(jack, screen):
         r"^Input +\[\|+ *\] +-\d+ dB +SNR +-?\d+ dB$",
         r"^Output +\[\|+ *\] +-\d+ dB",
         r"^Voice +\[\|+ *\] +\d+ % +Connections +\d+ %$",
+        r"^Music +\[[| ]+\] +\d+ %$",
         r"^Delay +20.7 ms \(Tacet 10.0 \+ devices 10.7\) +Repairs +0$",
         r"^CPU +\d+\.\d % +Dropouts +\d+$",
         "press p",
@@ -82,7 +83,7 @@ def test_keys_change_the_display_and_the_sound(jack, screen):
     def heard():
         return jack.record(5, "tacet:out_0")[0][sound.RATE :]
 
-    screen.run("live", "--reduction", "22", "--economy", "15")
+    screen.run("live", "--reduction", "22", "--economy", "15", "--model", "voice")
     jack.feed("tacet:in_0")
     screen.press(
         "p", "-", "-", "-", "Down", "Down", "+", "Down", ">", "<", "<", "Left", "Left", "F5", "Home"
@@ -93,10 +94,12 @@ def test_keys_change_the_display_and_the_sound(jack, screen):
     screen.wait_to_show("bypass on")
     sound.assert_untouched(heard())
     screen.press("b", "p")
-    for model in "deep", "music", "voice":
+    for model in "deep", "music", "fine", "voice":
         screen.press("m")
         screen.wait_to_show(f"model {model}")
     assert not jack.record(1, "tacet:out_0")[0][sound.RATE // 2 :].any()
+    screen.press("]", "]", "]", "[", "k")
+    screen.wait_to_show("dereverb 6 dB .* keep music off")
     screen.press("n")
     screen.wait_to_show("learning the noise")
     jack.record(1, "tacet:out_0")
@@ -156,14 +159,12 @@ def test_a_suspended_job_gives_the_terminal_back_and_resumes(pulse, screen):
     screen.assert_restored(0)
 
 
-@pytest.mark.skipif(os.environ.get("TACET_PIPEWIRE") != "true", reason="built without PipeWire")
-def test_a_second_mic_shows_the_first_and_works_its_keys(rig, screen):
-    server = PipeWire(rig)
-    server.plug("usb", "USB Microphone")
-    mic = rig.start(rig.tacet, "mic", "--reduction", "22", "--economy", "0")
-    mic.wait_to_say("Choose 'Tacet'")
+def test_a_second_mic_shows_the_first_and_works_its_keys(rig, desktop, screen):
+    desktop.plug("usb", "USB Microphone")
+    start_mic(rig, *sound.FLAGS, "--reduction", "22")
     screen.run("mic")
     screen.wait_to_show(r"^Voice +\[\|{15}")
-    screen.press("-", "-", "-", "-", "-", "q")
+    assert "listen" not in screen.text()
+    screen.press("-", "-", "-", "-", "-", "l", "q")
     screen.assert_restored(0)
-    server.listen("tacet").expect(lambda heard: sound.assert_cleaned(heard, 12))
+    desktop.listen("tacet").expect(lambda heard: sound.assert_cleaned(heard, 12))

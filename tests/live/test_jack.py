@@ -81,7 +81,7 @@ def test_the_delay_is_the_one_reported(rig, rate, period):
 
     measured = sound.lag(sent, played)
     assert 0 < measured <= rate / 100
-    assert np.quantile(np.abs(played[measured:] - sent[:-measured]), 0.9) < 1e-4
+    assert np.max(np.abs(played[measured:] - sent[:-measured])) < 1e-4
     reported = re.search(r"Delay (\S+) ms \(Tacet (\S+) \+", live.said())
     assert reported[2] == f"{1000 * measured / rate:.1f}"
     assert float(reported[1]) == pytest.approx(1000 * (measured + buffers) / rate, abs=0.1)

@@ -1,57 +1,30 @@
 """`tacet mic`, on both servers."""
 
-import os
+import json
 import re
 import shlex
-import shutil
 import signal
 
 import pytest
 import sound
 import soundfile
 from rig import wait_for
-from servers import HERE, LONG_BUFFER, Listener, PipeWire, Pulse
+from servers import HAS_PLAIN_PLUGIN, HERE, LONG_BUFFER, Listener, start_mic
 
-needs_pipewire = pytest.mark.skipif(
-    os.environ.get("TACET_PIPEWIRE") != "true", reason="built without PipeWire"
-)
 AWKWARD = 'usb "mic" \\ } ] # 100% $HOME é'
 
 
-@pytest.fixture(params=[pytest.param(PipeWire, marks=needs_pipewire), Pulse])
-def server(rig, request):
-    started = request.param(rig)
-    started.plug("laptop", "Built-in Audio", channels=2)
-    started.plug("usb", "USB Microphone")
-    return started
-
-
 @pytest.fixture
-def pipewire(rig):
-    return PipeWire(rig)
-
-
-@pytest.fixture
-def systemctl(rig):
-    """Stands in for systemd, and returns the file in which its calls are noted."""
-    program = rig.folder / "bin/systemctl"
-    program.parent.mkdir()
-    program.write_text('#!/bin/sh\necho "$*" >>"$0.calls"\n')
-    program.chmod(0o755)
-    rig.env["PATH"] = f"{program.parent}:{rig.env['PATH']}"
-    return program.with_suffix(".calls")
-
-
-def start(rig, *flags):
-    mic = rig.start(rig.tacet, "mic", *LONG_BUFFER, *flags)
-    mic.wait_to_say("Choose 'Tacet'")
-    return mic
+def server(desktop):
+    desktop.plug("laptop", "Built-in Audio", channels=2)
+    desktop.plug("usb", "USB Microphone")
+    return desktop
 
 
 def test_it_offers_a_clean_source_and_takes_it_away(rig, server):
     before = server.contents()
-    mic = start(rig, *sound.FLAGS)
-    assert "Cleaning 'USB Microphone'" in mic.said() and "cannot load" not in mic.said()
+    mic = start_mic(rig, *sound.FLAGS)
+    assert "Cleaning 'USB Microphone'" in mic.said() and "client-rt" not in mic.said()
     assert server.sources()["tacet"] == "Tacet"
     listener = server.listen("tacet")
     listener.expect(sound.assert_cleaned)
@@ -69,8 +42,10 @@ def test_it_offers_a_clean_source_and_takes_it_away(rig, server):
 
 
 def test_a_stereo_microphone_is_chosen_by_name_and_takes_a_preset(rig, server):
-    (rig.folder / "mine.preset").write_text("version = 1\nreduction = 10\neconomy = 0\n")
-    mic = start(rig, "--input", "built-in", "--preset", "mine.preset")
+    (rig.folder / "mine.preset").write_text(
+        "version = 1\nreduction = 10\neconomy = 0\nmodel = voice\n"
+    )
+    mic = start_mic(rig, "--input", "built-in", "--preset", "mine.preset")
     assert "Cleaning 'Built-in Audio'" in mic.said()
     server.unplug("usb")
     server.listen("tacet").expect(lambda heard: sound.assert_cleaned(heard, 10))
@@ -86,7 +61,7 @@ def test_a_wrong_or_ambiguous_name_gets_the_list(rig, server):
 
 
 def test_it_goes_silent_while_unplugged_and_never_takes_another_microphone(rig, server):
-    mic = start(rig, *sound.FLAGS)
+    mic = start_mic(rig, *sound.FLAGS)
     listener = server.listen("tacet")
     for turn in range(1, 4):
         server.unplug("usb")
@@ -109,18 +84,18 @@ def test_it_can_start_before_the_microphone_is_there(rig, server):
 
 def test_a_kill_leaves_nothing_behind(rig, server):
     before = server.contents()
-    start(rig).stop(signal.SIGKILL)
+    start_mic(rig).stop(signal.SIGKILL)
     wait_for(lambda: server.contents() == before, server.contents)
 
 
 def test_a_killed_server_is_reported(rig, server):
-    mic = start(rig)
+    mic = start_mic(rig)
     server.server.stop(signal.SIGKILL)
     assert mic.wait() == 1 and f"{type(server).__name__}" in mic.said().split("tacet: ")[-1]
 
 
 @pytest.mark.parametrize("flag", ["--weights", "--profile"])
-def test_what_a_filter_chain_cannot_take_is_used_all_the_same(rig, server, flag):
+def test_a_profile_or_model_file_is_used(rig, pulse, flag):
     def cleaned(*flags):
         rig.output(rig.tacet, "file", "--stream", "--force", *flags, "loop.wav", "out.wav")
         return soundfile.read(rig.folder / "out.wav")[0][-len(sound.noisy()) :]
@@ -129,17 +104,17 @@ def test_what_a_filter_chain_cannot_take_is_used_all_the_same(rig, server, flag)
     soundfile.write(rig.folder / "loud.wav", 4 * (sound.noisy() - sound.speech()), sound.RATE)
     rig.output(rig.tacet, "learn", "loud.wav", "loud.profile")
     path = HERE / "../../presets/models/music.model" if flag == "--weights" else "loud.profile"
-    start(rig, flag, path)
+    start_mic(rig, flag, path)
     expected, usual = cleaned(flag, path), cleaned()
 
     def check(heard):
         assert sound.distance_db(heard, expected) < sound.distance_db(heard, usual) - 1
 
-    server.listen("tacet").expect(check)
+    pulse.listen("tacet").expect(check)
 
 
 def test_pulseaudios_microphone_is_open_only_while_a_program_listens(rig, pulse):
-    start(rig)
+    start_mic(rig)
     assert not pulse.is_in_use("usb")
     listener = pulse.listen("tacet")
     wait_for(lambda: pulse.is_in_use("usb"), "the microphone to open")
@@ -147,15 +122,13 @@ def test_pulseaudios_microphone_is_open_only_while_a_program_listens(rig, pulse)
     wait_for(lambda: not pulse.is_in_use("usb"), "the microphone to close")
 
 
-@needs_pipewire
-@pytest.mark.parametrize("flags", [[], ["--seed", "1"]])
-def test_pipewires_microphone_runs_only_while_a_program_listens(rig, pipewire, flags):
+def test_pipewires_microphone_runs_only_while_a_program_listens(rig, pipewire):
     def is_running():
         nodes = (node["info"] for node in pipewire.objects("Node"))
         return any(n["props"]["node.name"] == "usb" and n["state"] == "running" for n in nodes)
 
     pipewire.plug("usb", "USB Microphone", is_silent=True)
-    start(rig, *flags)
+    start_mic(rig)
     listener = pipewire.listen("tacet")
     wait_for(is_running, "the microphone to wake")
     listener.program.stop()
@@ -172,30 +145,65 @@ def test_a_missing_channel_is_refused(rig, server):
 )
 def test_on_pulseaudio_a_channel_is_taken_alone(rig, pulse, channels, position, number):
     pulse.plug("interface", "Interface", channels, only=position)
-    start(rig, "--channel", number, "--reduction", "0")
+    start_mic(rig, "--channel", number, "--reduction", "0")
     pulse.listen("tacet").expect(sound.assert_untouched)
 
 
-@needs_pipewire
+@pytest.mark.parametrize("position", ["front-left", "front-right"])
+def test_one_live_input_of_two_keeps_its_level(rig, desktop, position):
+    desktop.plug("interface", "Interface", channels=2, only=position)
+    start_mic(rig, "--reduction", "0")
+    desktop.listen("tacet").expect(sound.assert_untouched)
+
+
 def test_on_pipewire_a_channel_is_taken_alone(rig, pipewire):
     pipewire.plug("interface", "Interface", channels=2)
-    start(rig, "--channel", "2")
+    start_mic(rig, "--channel", "2")
     wait_for(lambda: rig.output("pw-link", "-l").count("<- interface:capture_FR") == 2, "links")
     assert "<- interface:capture_FL" not in rig.output("pw-link", "-l")
 
 
-@needs_pipewire
-@pytest.mark.parametrize("flags", [[], ["--seed", "1"]])
-def test_on_pipewire_it_adds_the_delay_that_it_states(rig, pipewire, flags):
+def test_on_pipewire_it_adds_the_delay_that_it_states(rig, pipewire):
     pipewire.plug("usb", "USB Microphone")
-    mic = start(rig, "--reduction", "0", *flags)
-    shape = ("--format=f32", "--rate=48000", "--channels=2", "-")
-    both = Listener(rig, "pw-record", "--target=0", *shape)
+    mic = start_mic(rig, "--reduction", "0")
+    both = Listener(rig, "pw-record", "--target=0", *pipewire.floats(2))
     for source, side in ("usb", "FL"), ("tacet", "FR"):
         words = ("pw-link", f"{source}:capture_MONO", f"pw-record:input_{side}")
         wait_for(lambda: rig.run(*words).returncode == 0, "a link")  # noqa: B023
-    raw, cleaned = both.take(4, start=2 * (both.frames() // 2 + sound.RATE)).reshape(-1, 2).T
-    assert f"It adds {1000 * sound.lag(raw, cleaned) / sound.RATE:.1f} ms" in mic.said()
+    for model in "fine", "voice":
+        rig.output(rig.tacet, "mic", "--model", model)
+        first = 2 * (both.frames() // 2 + sound.RATE)
+        raw, cleaned = both.take(2, start=first).reshape(-1, 2).T
+        delay_ms = 1000 * sound.lag(raw, cleaned) / sound.RATE
+        assert (
+            json.loads(rig.output(rig.tacet, "mic", "--status", "--json"))["latency_ms"] == delay_ms
+        )
+        assert f"{delay_ms:.1f}" == re.findall(r"adds (\S+) ms", mic.said())[-1]
+
+
+def test_on_pipewire_a_headset_can_be_traced_from_the_caller(rig, pipewire):
+    """WirePlumber 0.5 follows these steps to find the headset that it must switch."""
+    pipewire.plug("headset", "Headset", is_silent=True)
+    start_mic(rig)
+    nodes = {node["id"]: node["info"]["props"] for node in pipewire.objects("Node")}
+    (group,) = (node["node.link-group"] for node in nodes.values() if node["node.name"] == "tacet")
+    (capture,) = (
+        number
+        for number, node in nodes.items()
+        if (node.get("node.link-group"), node.get("media.class")) == (group, "Stream/Input/Audio")
+    )
+
+    def feeders():
+        links = (link["info"] for link in pipewire.objects("Link"))
+        return {link["output-node-id"] for link in links if link["input-node-id"] == capture}
+
+    assert [nodes[number]["node.name"] for number in wait_for(feeders, "a link")] == ["headset"]
+
+
+def test_on_pipewire_an_internal_node_is_no_microphone(rig, pipewire):
+    pipewire.add_node("raw", "Audio/Source/Internal", 3000)
+    assert "raw" not in rig.output(rig.tacet, "mic", "--list")
+    assert "no microphone was found" in rig.run(rig.tacet, "mic").stderr
 
 
 def test_with_no_server_it_says_what_is_needed(rig):
@@ -203,19 +211,12 @@ def test_with_no_server_it_says_what_is_needed(rig):
     assert result.returncode == 1 and "needs PipeWire, or PulseAudio" in result.stderr
 
 
-@needs_pipewire
-@pytest.mark.skipif(os.environ.get("TACET_SANITIZE") != "none", reason="needs a plain plugin")
+@pytest.mark.skipif(not HAS_PLAIN_PLUGIN, reason="needs the plugin, with no sanitizer")
 def test_the_printed_configuration_works_with_an_awkward_name(rig, pipewire):
     pipewire.plug(AWKWARD, "Awkward")
     text = rig.output(rig.tacet, "mic", "--print-config", "--input", "awkward", *sound.FLAGS)
     pipewire.plug("other", "Other", is_silent=True)
-    host = rig.folder / ".config/pipewire/host.conf"
-    host.with_suffix(".conf.d").mkdir(parents=True)
-    host.with_suffix(".conf.d").joinpath("tacet.conf").write_text(text)
-    shutil.copy("/usr/share/pipewire/client.conf", host)
-    rig.env["LV2_PATH"] = str(rig.tacet.parent / "../plugin/lv2")
-    rig.start("pipewire", "-c", "host.conf")
-    wait_for(lambda: "tacet" in pipewire.sources(), "the source")
+    pipewire.load_configuration(text)
     pipewire.listen("tacet").expect(sound.assert_cleaned)
     second = rig.run(rig.tacet, "mic")
     assert second.returncode == 1 and "already" in second.stderr
@@ -235,12 +236,22 @@ def test_the_installed_service_runs_and_can_be_removed(rig, server, systemctl):
     program, *words = shlex.split(re.search("^ExecStart=(.*)", unit, re.MULTILINE)[1])
     assert (program, words[0]) == (f":{rig.tacet.resolve()}", "mic")
     assert {"--input=usb", "--guard=off"} <= set(words)
-    start(rig, *words[1:])
+    start_mic(rig, *words[1:])
     server.listen("tacet").expect(sound.assert_cleaned)
 
     rig.output(rig.tacet, "mic", "--uninstall")
     assert "--user stop tacet-mic.service" in systemctl.read_text()
     assert not list(units.rglob("tacet*"))
+
+
+def test_it_can_be_configured_while_it_is_the_default_source(rig, server, systemctl):
+    mic = start_mic(rig, "--input", "usb")
+    server.make_default("tacet")
+    assert 'target.object = "usb"' in rig.output(rig.tacet, "mic", "--print-config")
+    rig.output(rig.tacet, "mic", "--install")
+    assert '"--input=usb"' in (rig.folder / ".config/systemd/user/tacet-mic.service").read_text()
+    assert mic.stop() == 0
+    start_mic(rig)
 
 
 def test_a_name_in_the_service_stays_text(rig, systemctl):

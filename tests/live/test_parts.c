@@ -1,7 +1,7 @@
 #include "live/choice.h"
-#include "live/creep.h"
 #include "live/keys.h"
 #include "live/ring.h"
+#include "live/watchdog.h"
 #include "support/unit.h"
 
 #include <string.h>
@@ -51,48 +51,48 @@ TEST(a_full_ring_keeps_the_older_frames_through_a_new_writer) {
     assert_true(frames[0] == 1 && frames[2] == 3);
 }
 
-static bool restarts(Creep* creep, double delay_ms, double late_ms, bool is_speaking) {
-    return creep_wants_restart(creep, &(CreepReading){delay_ms, late_ms, 2.7, is_speaking});
+static bool restarts(LatencyWatchdog* watchdog, double delay_ms, double late_ms, bool is_speaking) {
+    return watchdog_wants_restart(watchdog, &(LatencyReading){delay_ms, late_ms, 2.7, is_speaking});
 }
 
 TEST(a_stall_brings_one_restart_and_a_short_one_waits_for_a_pause) {
-    Creep creep = creep_begin(16);
-    assert_false(restarts(&creep, 11, -5, true));
-    assert_true(restarts(&creep, 205, 190, true));
-    assert_false(restarts(&creep, 12, 0, false));
-    assert_false(restarts(&creep, 22, 10, true));
-    assert_true(restarts(&creep, 22, 10, false));
+    LatencyWatchdog watchdog = watchdog_begin(16);
+    assert_false(restarts(&watchdog, 11, -5, true));
+    assert_true(restarts(&watchdog, 205, 190, true));
+    assert_false(restarts(&watchdog, 12, 0, false));
+    assert_false(restarts(&watchdog, 22, 10, true));
+    assert_true(restarts(&watchdog, 22, 10, false));
 }
 
 TEST(neither_a_wandering_estimate_nor_lost_frames_bring_a_restart) {
-    Creep creep = creep_begin(16);
-    assert_false(restarts(&creep, 11, 0, false));
+    LatencyWatchdog watchdog = watchdog_begin(16);
+    assert_false(restarts(&watchdog, 11, 0, false));
     for (unsigned window = 0; window < 5000; ++window) {
-        assert_false(restarts(&creep, 11 + 3 * (window % 50), 0, false));
+        assert_false(restarts(&watchdog, 11 + 3 * (window % 50), 0, false));
     }
-    assert_false(restarts(&creep, 11, 200, false));
+    assert_false(restarts(&watchdog, 11, 200, false));
 }
 
 TEST(a_slow_device_is_accepted_after_a_few_tries) {
-    Creep creep = creep_begin(16);
+    LatencyWatchdog watchdog = watchdog_begin(16);
     unsigned count = 0;
     for (unsigned window = 0; window < 1000; ++window) {
-        count += restarts(&creep, 180 + window % 3, 0, false);
+        count += restarts(&watchdog, 180 + window % 3, 0, false);
     }
     assert_in_range(count, 1, 2);
-    assert_true(restarts(&creep, 380, 200, true));
+    assert_true(restarts(&watchdog, 380, 200, true));
 }
 
 TEST(clocks_100_ppm_apart_leave_the_delay_flat_for_8_hours_and_speech_whole) {
-    Creep creep = creep_begin(16);
+    LatencyWatchdog watchdog = watchdog_begin(16);
     double gained_ms = 0;
     double worst_ms = 0;
     unsigned cuts_in_speech = 0;
-    for (unsigned window = 0; window < 8 * 3600 * 1000 / CREEP_WINDOW_MS; ++window) {
+    for (unsigned window = 0; window < 8 * 3600 * 1000 / WATCHDOG_WINDOW_MS; ++window) {
         const bool is_speaking = window % 50 < 45;
-        gained_ms += CREEP_WINDOW_MS * 100e-6;
+        gained_ms += WATCHDOG_WINDOW_MS * 100e-6;
         worst_ms = fmax(worst_ms, gained_ms);
-        if (restarts(&creep, 11 + gained_ms, gained_ms, is_speaking)) {
+        if (restarts(&watchdog, 11 + gained_ms, gained_ms, is_speaking)) {
             gained_ms = 0;
             cuts_in_speech += is_speaking;
         }
@@ -106,7 +106,7 @@ static int choose(const char* typed, GString* problem) {
     candidates_add(list, 1, "USB Audio 2", "ALSA");
     candidates_add(list, 2, "USB Audio", "ALSA")->is_default = true;
     candidates_add(list, 7, "yeti", "Ÿeti\033[2J Microphone");
-    candidates_add(list, 8, "yeti.monitor", "Monitor of Ÿeti")->needs_whole_name = true;
+    candidates_add(list, 8, "yeti.monitor", "Monitor of Ÿeti")->is_monitor = true;
     const Candidate* chosen = NULL;
     const Choice choice = candidates_choose(list, typed, "input", &chosen, problem);
     return choice == CHOICE_MADE ? (int)chosen->number : -(int)choice;
@@ -149,14 +149,15 @@ TEST(any_bytes_leave_every_control_legal) {
     Panel panel;
     panel_init(&panel, &(Settings){.controls = tacet_controls_default(), .weights_path = "mine"});
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    for (unsigned turn = 0; turn < 20000; ++turn) {
+    for (unsigned trial = 0; trial < 20000; ++trial) {
         const guint32 bytes = g_rand_int(random);
-        keys_press(&panel, (const char*)&bytes, turn % (sizeof bytes + 1));
+        keys_press(&panel, (const char*)&bytes, trial % (sizeof bytes + 1));
         for (TacetControl control = 0; control < TACET_CONTROL_COUNT; ++control) {
             const float value = panel.controls[control];
             assert_true(value == tacet_control_clamp(control, value));
         }
-        assert_true(panel.controls[TACET_MODEL] == TACET_MODEL_VOICE && !panel.monitor);
+        assert_true(panel.controls[TACET_MODEL] == tacet_control_info(TACET_MODEL)->initial &&
+                    !panel.monitor);
     }
 }
 

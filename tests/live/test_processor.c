@@ -151,6 +151,46 @@ static void wild_samples_reach_neither_meters_nor_recording(void** state) {
     assert_between(signal_level_db(frames, 2 * count), -60, 0);
 }
 
+static void a_recording_stays_whole_and_aligned_when_the_latency_changes(void** state) {
+    static const TacetModelKind models[] = {TACET_MODEL_VOICE, TACET_MODEL_FINE, TACET_MODEL_VOICE};
+    Fixture* self = *state;
+    panel_set(&self->panel, TACET_REDUCTION, 0);
+    start(self, 1, 0);
+    for (size_t index = 0; index < G_N_ELEMENTS(models); ++index) {
+        panel_set(&self->panel, TACET_MODEL, (float)models[index]);
+        const size_t stated = (size_t)lround(panel_engine_ms(&self->panel) * RATE / 1000);
+        run(self, 1);
+        assert_memory_equal(self->out[0] + FRAMES / 2, self->in[0] + FRAMES / 2 - stated,
+                            FRAMES / 2 * sizeof(float));
+        assert_int_equal(self->panel.frames, (index + 1) * FRAMES - stated);
+    }
+    g_autofree float* frames = g_new(float, 2 * G_N_ELEMENTS(models) * FRAMES);
+    const size_t count = ring_pop(self->ring, frames, G_N_ELEMENTS(models) * FRAMES);
+    assert_int_equal(count, self->panel.frames);
+    for (size_t index = 0; index < count; ++index) {
+        const bool is_near_change = (index + RATE / 10) % FRAMES < RATE / 5;
+        assert_true(frames[2 * index + 1] == self->in[0][index % FRAMES]);
+        assert_true(is_near_change || frames[2 * index] == frames[2 * index + 1]);
+    }
+}
+
+static void a_virtual_microphone_cannot_be_set_to_listen(void** state) {
+    Fixture* self = *state;
+    self->panel.is_virtual = true;
+    panel_set(&self->panel, TACET_LISTEN, 1);
+    assert_true(self->panel.controls[TACET_LISTEN] == 0);
+}
+
+static void audio_from_an_unverified_source_is_not_played(void** state) {
+    Fixture* self = *state;
+    self->panel.is_unverified = true;
+    start(self, 1, 0);
+    run(self, 1);
+    for (size_t index = 0; index < FRAMES; ++index) {
+        assert_true(self->out[0][index] == 0);
+    }
+}
+
 static void a_learned_profile_outlives_the_processor(void** state) {
     Fixture* self = *state;
     start(self, 1, 0);
@@ -181,6 +221,9 @@ int main(void) {
         FIXTURE_TEST(muting_fades_to_silence),
         FIXTURE_TEST(stereo_into_one_output_is_the_mean),
         FIXTURE_TEST(wild_samples_reach_neither_meters_nor_recording),
+        FIXTURE_TEST(a_recording_stays_whole_and_aligned_when_the_latency_changes),
+        FIXTURE_TEST(a_virtual_microphone_cannot_be_set_to_listen),
+        FIXTURE_TEST(audio_from_an_unverified_source_is_not_played),
         FIXTURE_TEST(a_learned_profile_outlives_the_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

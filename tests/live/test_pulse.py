@@ -7,7 +7,7 @@ import numpy as np
 import sound
 import soundfile
 from rig import stall, wait_for
-from servers import LONG_BUFFER
+from servers import HERE, LONG_BUFFER
 
 
 def delays(live):
@@ -31,6 +31,21 @@ def test_the_first_channel_is_not_mixed_with_the_second(rig, pulse):
     pulse.plug("interface", "Interface", channels=2, only="front-left")
     rig.output(rig.tacet, "live", "--channel", "1", "--record-raw", "raw.wav", "--seconds", "6")
     sound.assert_untouched(soundfile.read(rig.folder / "raw.wav")[0][sound.RATE :])
+
+
+def test_one_live_input_of_two_keeps_its_level(rig, pulse):
+    pulse.plug("interface", "Interface", channels=2, only="front-right")
+    rig.output(rig.tacet, "live", "--record-raw", "raw.wav", "--seconds", "5")
+    sound.assert_untouched(soundfile.read(rig.folder / "raw.wav")[0][sound.RATE :])
+
+
+def test_the_worker_gets_a_model_that_can_be_read_only_once(rig, pulse):
+    model = HERE / "../../presets/models/music.model"
+    script = '"$0" live --weights <(cat "$1") --record clean.wav --record-raw raw.wav --seconds 2'
+    rig.output("bash", "-c", script + " --encoding float", rig.tacet, model)
+    rig.output(rig.tacet, "file", "--stream", "--weights", model, "raw.wav", "file.wav")
+    live, file = (soundfile.read(rig.folder / name)[0] for name in ("clean.wav", "file.wav"))
+    assert sound.level_db((live - file)[: 3 * sound.RATE // 2]) < sound.level_db(file) - 60
 
 
 def test_the_delay_comes_back_after_stalls(rig, pulse):

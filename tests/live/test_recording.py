@@ -144,6 +144,7 @@ def test_a_reader_that_leaves_ends_it_and_spares_the_other_file(rig, pulse):
         (["--record", "talk.mp3"], 2, "talk.mp3: record to .wav"),
         (["--record", "talk.wav", "--record-raw", "./talk.wav"], 2, "different files"),
         (["--record", "old.wav", "--force", "--input", "yeti"], 1, "no input matches"),
+        (["--record", "talk.wav", "--record-raw", "here/talk.wav"], 2, "different files"),
         (["--encoding", "float"], 2, "give --record too"),
         (["--record", "talk.wav", "--headerless"], 2, "a name such as talk.pcm"),
         (
@@ -154,8 +155,18 @@ def test_a_reader_that_leaves_ends_it_and_spares_the_other_file(rig, pulse):
     ],
 )
 def test_a_recording_that_cannot_start_touches_nothing(rig, flags, status, cause):
+    (rig.folder / "here").symlink_to(".")
     (rig.folder / "old.wav").write_text("precious")
     result = rig.run(rig.tacet, "live", *flags)
     assert result.returncode == status and re.search(cause, result.stderr), result.stderr
     assert (rig.folder / "old.wav").read_text() == "precious"
     assert not list(rig.folder.glob("talk.*"))
+
+
+def test_a_recording_never_replaces_what_was_read(rig):
+    preset = rig.folder / "mine.preset"
+    preset.write_text("version = 1\n")
+    (rig.folder / "talk.wav").symlink_to(preset)
+    result = rig.run(rig.tacet, "live", "--preset", preset, "--record", "talk.wav", "--force")
+    assert result.returncode == 1 and re.search("talk.wav: .*input", result.stderr), result.stderr
+    assert preset.read_text() == "version = 1\n"

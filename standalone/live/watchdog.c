@@ -1,22 +1,22 @@
-#include "live/creep.h"
+#include "live/watchdog.h"
 
 #include <math.h>
 
-enum { MAX_TRIES = 2, DOUBT_WINDOWS = 30000 / CREEP_WINDOW_MS };
+enum { MAX_TRIES = 2, DRIFT_WINDOWS = 30000 / WATCHDOG_WINDOW_MS };
 
 static const double jitter_ms = 4;
 static const double clock_tolerance = 1000e-6;
 static const double noticeable_ms = 20;
 
-Creep creep_begin(double expected_ms) {
-    return (Creep){.least_ms = expected_ms, .allowed_ms = expected_ms + noticeable_ms};
+LatencyWatchdog watchdog_begin(double expected_ms) {
+    return (LatencyWatchdog){.least_ms = expected_ms, .allowed_ms = expected_ms + noticeable_ms};
 }
 
 // A restart leaves a gap, so a small backlog waits for a pause in the speech.
-static bool has_stalled(Creep* self, const CreepReading* reading) {
+static bool has_stalled(LatencyWatchdog* self, const LatencyReading* reading) {
     self->least_ms = fmin(self->least_ms, reading->delay_ms);
     self->usual_late_ms =
-        fmin(reading->late_ms, self->usual_late_ms + clock_tolerance * CREEP_WINDOW_MS);
+        fmin(reading->late_ms, self->usual_late_ms + clock_tolerance * WATCHDOG_WINDOW_MS);
     const double backlog_ms =
         fmin(reading->delay_ms - self->least_ms, reading->late_ms - self->usual_late_ms);
     const double slack_ms =
@@ -24,13 +24,13 @@ static bool has_stalled(Creep* self, const CreepReading* reading) {
     return backlog_ms > slack_ms;
 }
 
-static bool has_drifted(Creep* self, const CreepReading* reading) {
+static bool has_drifted(LatencyWatchdog* self, const LatencyReading* reading) {
     if (reading->delay_ms <= self->allowed_ms) {
         self->high_windows = 0;
         self->tries = 0;
         return false;
     }
-    if (++self->high_windows < (reading->is_speaking ? 2 : 1) * DOUBT_WINDOWS) {
+    if (++self->high_windows < (reading->is_speaking ? 2 : 1) * DRIFT_WINDOWS) {
         return false;
     }
     if (self->tries++ < MAX_TRIES) {
@@ -42,7 +42,7 @@ static bool has_drifted(Creep* self, const CreepReading* reading) {
     return false;
 }
 
-bool creep_wants_restart(Creep* self, const CreepReading* reading) {
+bool watchdog_wants_restart(LatencyWatchdog* self, const LatencyReading* reading) {
     if (!has_stalled(self, reading) && !has_drifted(self, reading)) {
         return false;
     }

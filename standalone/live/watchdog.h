@@ -2,13 +2,13 @@
 ///
 /// A sound server keeps what was captured during a stall, and playback never catches up with it. A
 /// microphone whose clock is faster than the output's builds the same backlog slowly.
-#ifndef TACET_LIVE_CREEP_H
-#define TACET_LIVE_CREEP_H
+#ifndef TACET_LIVE_WATCHDOG_H
+#define TACET_LIVE_WATCHDOG_H
 
 #include <stdbool.h>
 
 /// How often a reading is expected.
-#define CREEP_WINDOW_MS 200
+#define WATCHDOG_WINDOW_MS 200
 
 typedef struct {
     double least_ms;
@@ -16,7 +16,7 @@ typedef struct {
     double usual_late_ms;
     unsigned high_windows; ///< In a row, with the delay over what is allowed.
     unsigned tries;        ///< Restarts in a row that have not brought it under.
-} Creep;
+} LatencyWatchdog;
 
 /// The least values over one window.
 typedef struct {
@@ -28,11 +28,11 @@ typedef struct {
     double late_ms;
     double block_ms;
     bool is_speaking;
-} CreepReading;
+} LatencyReading;
 
 /// Starts from the delay that the buffers should give.
-Creep creep_begin(double expected_ms);
+LatencyWatchdog watchdog_begin(double expected_ms);
 
-bool creep_wants_restart(Creep* self, const CreepReading* reading);
+bool watchdog_wants_restart(LatencyWatchdog* self, const LatencyReading* reading);
 
 #endif
