@@ -19,8 +19,12 @@ fftw_threads_dep = cc.find_library('fftw3f_threads')
 
 fs = import('fs')
 
-# Hosts search lib/lv2, never a multiarch folder.
-lv2_dir = get_option('lv2dir') != '' ? get_option('lv2dir') : 'lib' / 'lv2'
+# Hosts search lib/lv2 and the like, never a multiarch folder.
+install_dirs = {}
+foreach format : ['lv2', 'clap', 'vst3', 'ladspa']
+  install_dirs += {format: get_option(format + 'dir') != '' ? get_option(format + 'dir') : 'lib' / format}
+endforeach
+lv2_dir = install_dirs['lv2']
 
 subdir('presets')
 subdir('engine')
@@ -37,11 +41,26 @@ install_subdir('engine/include/tacet', install_dir: get_option('includedir'),
 import('pkgconfig').generate(name: 'Tacet', filebase: 'tacet', description: 'Real-time noise reducer',
   libraries: ['-L${libdir}', '-ltacet'])
 
+# On other systems only the engine and the plugins' core build so far.
+if host_machine.system() != 'linux'
+  subdir('plugin/core')
+  subdir_done()
+endif
+
 subdir('standalone')
+
+# DPF's sources carry pugl and the CLAP and VST3 headers.
+dpf_dir = get_option('dpfdir')
+dpf_headers = dpf_dir / 'distrho' / 'src'
+no_dpf = 'DPF is not in @0@: install dpf-source, or set dpfdir'.format(dpf_dir)
 lv2_dep = dependency('lv2', required: get_option('plugin'))
-if lv2_dep.found()
+has_clap = get_option('clap').require(fs.is_dir(dpf_headers / 'clap'), error_message: no_dpf).allowed()
+has_vst3 = get_option('vst3').require(fs.is_dir(dpf_headers / 'travesty'), error_message: no_dpf).allowed()
+has_ladspa = cc.has_header('ladspa.h', required: get_option('ladspa'))
+if lv2_dep.found() or has_clap or has_vst3 or has_ladspa
   subdir('plugin')
 endif
+
 subdir('packaging')
 doc_dir = get_option('datadir') / 'doc' / 'tacet'
 install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: doc_dir)

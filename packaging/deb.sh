@@ -12,7 +12,7 @@ cd "$build"
 # dpkg-shlibdeps wants to be in a source package.
 mkdir "$stage/DEBIAN"
 printf 'Source: tacet\n\nPackage: tacet\nArchitecture: any\n' >debian/control
-libraries=$(find "$stage" -type f \( -name '*.so*' -o -path '*/bin/*' \) -exec dpkg-shlibdeps -O {} +)
+libraries=$(find "$stage" -type f \( -name '*.so*' -o -name '*.clap' -o -path '*/bin/*' \) -exec dpkg-shlibdeps -O {} +)
 
 version=$("$stage/usr/bin/tacet" --version | cut -d' ' -f2)
 echo 'activate-noawait ldconfig' >"$stage/DEBIAN/triggers"
@@ -28,7 +28,7 @@ Recommends: alsa-utils, fonts-inter, gnuplot-nox | gnuplot, libasound2-plugins, 
 Section: sound
 Priority: optional
 Description: real-time noise reducer for speech and music
- The tacet command, the LV2 plugins, and libtacet with its headers.
+ The tacet command, LV2, CLAP, VST3 and LADSPA plugins, and libtacet.
 EOF
 dpkg-deb --root-owner-group --build "$stage" . >&2
 echo "$build/tacet_${version}_$(dpkg --print-architecture).deb"

@@ -1,7 +1,7 @@
 #include "brush.h"
 
 #include <math.h>
-#include <stddef.h>
+#include <stdio.h>
 
 static const double heading_spacing = 0.09; // Of the font's size.
 
@@ -116,6 +116,44 @@ double draw_text(cairo_t* cr, double x, double y, Lettering font, const char* te
     cairo_show_text(cr, text);
     cairo_new_path(cr);
     return width;
+}
+
+/// Text that is not UTF-8 would put a context out of use, so it is tried on another.
+static bool is_drawable(cairo_t* cr, const char* text) {
+    cairo_t* trial = cairo_create(cairo_get_target(cr));
+    text_width(trial, (Lettering){.size = 10}, text);
+    const bool drawable = cairo_status(trial) == CAIRO_STATUS_SUCCESS;
+    cairo_destroy(trial);
+    return drawable;
+}
+
+void draw_name(cairo_t* cr, double x, double y, Lettering font, const char* text) {
+    char name[1024];
+    snprintf(name, sizeof name, "%s", text);
+    const bool drawable = is_drawable(cr, name);
+    for (char* letter = name; *letter; ++letter) {
+        if ((unsigned char)*letter < ' ' || (!drawable && (unsigned char)*letter > '~')) {
+            *letter = '?';
+        }
+    }
+    const double room = font.room;
+    font.room = 0;
+    char shown[sizeof name + sizeof "…"];
+    snprintf(shown, sizeof shown, "%s", name);
+    for (const char* start = name; *start && text_width(cr, font, shown) > room;) {
+        do {
+            ++start;
+        } while ((*start & 0xc0) == 0x80);
+        snprintf(shown, sizeof shown, "…%s", start);
+    }
+    draw_text(cr, x, y, font, shown);
+}
+
+void draw_chevron(cairo_t* cr, double x, double y, int direction, Ink ink) {
+    cairo_move_to(cr, x - 4, y - 2 * direction);
+    cairo_line_to(cr, x, y + 2 * direction);
+    cairo_line_to(cr, x + 4, y - 2 * direction);
+    stroke_with(cr, ink, 1, 1.6);
 }
 
 double draw_heading(cairo_t* cr, double x, double y, Lettering font, const char* text) {

@@ -21,6 +21,7 @@ typedef enum {
     INK_TEAL = 0x3ddbc4,
     INK_BLUE = 0x62adff,
     INK_VIOLET = 0xb79aff,
+    INK_GREEN = 0x9be070,
     INK_AMBER = 0xffbf57,
     INK_RED = 0xff6262,
 } Ink;
@@ -55,6 +56,13 @@ void draw_lamp(cairo_t* cr, double x, double y, Ink ink, bool lit);
 
 /// Draws one line whose capitals are centred on `y`, and returns its width.
 double draw_text(cairo_t* cr, double x, double y, Lettering font, const char* text);
+
+/// Draws text from outside, such as a file's name, which may be any bytes. If it is too wide it
+/// loses its start, and is not set smaller.
+void draw_name(cairo_t* cr, double x, double y, Lettering font, const char* text);
+
+/// Draws a small arrowhead that points up (-1) or down (1).
+void draw_chevron(cairo_t* cr, double x, double y, int direction, Ink ink);
 
 /// Draws a small heading in spaced capitals, and returns its width.
 double draw_heading(cairo_t* cr, double x, double y, Lettering font, const char* text);

@@ -89,8 +89,19 @@ static void draw_small(cairo_t* cr, Dial dial) {
     stroke_with(cr, INK_TEXT, 1, 2.2);
 }
 
+/// Covers the knob's reading with what has been typed so far.
+static void draw_entry(cairo_t* cr, const Panel* panel, Box field, double size, Ink ink) {
+    const double centre = field.x + field.width / 2;
+    const double middle = field.y + field.height / 2;
+    draw_plate(cr, field, INK_WELL, ink);
+    const double width = draw_text(
+        cr, centre, middle, (Lettering){size, INK_TEXT, ALIGN_CENTRE, .room = field.width - 12},
+        panel->typed);
+    draw_line(cr, (Box){centre + width / 2 + 1, middle - size / 2, 1, size}, ink, 1);
+}
+
 void paint_knob(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
-    const TacetValueInfo* info = tacet_control_info(part->id);
+    const TacetValueInfo* info = parameter_info(part->id);
     const float value = panel->controls.values[part->id];
     const Words words = value_words(part->id, value);
     const double centre = box.x + box.width / 2;
@@ -98,12 +109,14 @@ void paint_knob(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
                  .travel = value_travel(part->id, value),
                  .ink = control_ink(panel, part->id),
                  .hovered = panel->hovered == part};
+    Box field = {box.x, box.y + 79, box.width, 22};
     if (part->id == TACET_REDUCTION) {
         dial.y = box.y + 134;
         dial.radius = 72;
         draw_heading(cr, centre, box.y + 12, (Lettering){13, INK_TEXT, .align = ALIGN_CENTRE},
                      info->label);
         draw_large(cr, dial, info, value);
+        field = (Box){centre - 38, dial.y - 22, 76, 34};
     } else if (part->placement == IN_DRAWER) {
         dial.x = box.x + 29;
         dial.y = box.y + 39;
@@ -112,13 +125,17 @@ void paint_knob(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
         draw_heading(cr, box.x + 64, box.y + 16, (Lettering){10, INK_LABEL, .room = 62},
                      info->label);
         draw_text(cr, box.x + 64, box.y + 45, (Lettering){14, INK_TEXT, .room = 70}, words.text);
+        field = (Box){box.x + 60, box.y + 34, 76, 22};
     } else {
-        dial.y = box.y + 56;
-        dial.radius = 29;
+        dial.y = box.y + 52;
+        dial.radius = 26;
         draw_small(cr, dial);
         draw_heading(cr, centre, box.y + 9, (Lettering){10, INK_LABEL, .align = ALIGN_CENTRE},
                      info->label);
-        draw_text(cr, centre, box.y + 97, (Lettering){13, INK_TEXT, .align = ALIGN_CENTRE},
+        draw_text(cr, centre, box.y + 90, (Lettering){13, INK_TEXT, .align = ALIGN_CENTRE},
                   words.text);
+    }
+    if (panel->typing == part) {
+        draw_entry(cr, panel, field, 0.6 * field.height, dial.ink);
     }
 }

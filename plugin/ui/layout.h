@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum { PANEL_WIDTH = 880, PANEL_HEIGHT = 540, HEADER_HEIGHT = 52 };
+enum { PANEL_WIDTH = 940, PANEL_HEIGHT = 576, HEADER_HEIGHT = 52 };
 
 typedef struct {
     double x, y, width, height;
@@ -15,12 +15,15 @@ typedef enum {
     PART_CHOICE,
     PART_BUTTON,
     PART_SWITCH,
+    PART_OWN_MODEL,
     PART_POWER,
     PART_LATENCY,
     PART_ATTENUATION,
     PART_TRACE,
     PART_COUNTER,
     PART_SPECTRUM,
+    PART_LEVELS,
+    PART_PRESETS,
     PART_PROFILE,
     PART_GUARD_BAR,
     PART_HELP,
@@ -32,7 +35,7 @@ typedef enum { STAYS, SHRINKS, RISES, IN_DRAWER, IN_STEREO } Placement;
 
 typedef struct {
     PartKind kind;
-    unsigned id; ///< The TacetControl that it sets, or the TacetMeter that it shows.
+    unsigned id; ///< The Parameter that it sets, or the TacetMeter that it shows.
     Box box;     ///< With the drawer shut. No two boxes touch, so each can be repainted alone.
     Placement placement;
 } Part;
@@ -42,7 +45,7 @@ typedef struct {
     bool drawer_open;
 } Layout;
 
-enum { PART_COUNT = 23, CARD_COUNT = 3 };
+enum { PART_COUNT = 29, CARD_COUNT = 3 };
 
 extern const Part parts[PART_COUNT];
 
@@ -58,5 +61,6 @@ const Part* part_at(Layout layout, double x, double y);
 Box card_box(unsigned card, Layout layout);
 
 Box box_inset(Box box, double by);
+bool box_holds(Box box, double x, double y);
 
 #endif

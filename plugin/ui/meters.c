@@ -25,7 +25,7 @@ void paint_latency(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
 void paint_attenuation(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
     enum { SEGMENTS = 40, PITCH = 5 };
     const float reading = panel_reading(panel, part->id);
-    const float full_scale = tacet_control_info(TACET_REDUCTION)->maximum;
+    const float full_scale = parameter_info(TACET_REDUCTION)->maximum;
     const long lit = lroundf(SEGMENTS * reading / full_scale);
     draw_text(cr, box.x, box.y + 9, (Lettering){11, .ink = INK_LABEL},
               tacet_meter_info(part->id)->label);
@@ -50,10 +50,16 @@ static double trace_history(cairo_t* cr, const float* history, const TacetValueI
 }
 
 static Ink trace_ink(const Panel* panel, TacetMeter meter) {
-    if (meter == TACET_METER_SNR) {
+    switch (meter) {
+    case TACET_METER_VOICE:
+        return control_ink(panel, TACET_GATE);
+    case TACET_METER_MUSIC:
+        return control_ink(panel, TACET_KEEP_MUSIC);
+    case TACET_METER_CONNECTIONS:
+        return control_ink(panel, TACET_ECONOMY);
+    default:
         return control_ink(panel, TACET_REDUCTION);
     }
-    return control_ink(panel, meter == TACET_METER_VOICE ? TACET_GATE : TACET_ECONOMY);
 }
 
 static void draw_trace_grid(cairo_t* cr, TacetMeter meter, Box plot) {
@@ -77,7 +83,7 @@ void paint_trace(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
     const Box plot = {box.x + 32, box.y + 35, box.width - 42, box.height - 47};
     draw_plate(cr, box, INK_WELL, INK_EDGE);
     draw_heading(cr, box.x + 10, box.y + 17, (Lettering){10, .ink = INK_LABEL}, info->label);
-    draw_text(cr, plot.x + plot.width, box.y + 17, (Lettering){15, ink, ALIGN_RIGHT, .bold = true},
+    draw_text(cr, plot.x + plot.width, box.y + 17, (Lettering){14, ink, ALIGN_RIGHT, .bold = true},
               meter_words(part->id, panel_reading(panel, part->id)).text);
     draw_trace_grid(cr, part->id, plot);
 
@@ -99,4 +105,28 @@ void paint_counter(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
     draw_text(cr, right, box.y + 24,
               (Lettering){14, count > 0 ? ink : INK_FAINT, ALIGN_RIGHT, true, box.width - 2},
               meter_words(part->id, count).text);
+}
+
+void paint_levels(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
+    (void)part;
+    enum { STEP_DB = 12, BAR_WIDTH = 7 };
+    const Box plot = {box.x + 7, box.y + 34, box.width - 14, box.height - 46};
+    draw_plate(cr, box, INK_WELL, INK_EDGE);
+    for (int depth = 0; depth < -(int)LEVEL_FLOOR_DB; depth += STEP_DB) {
+        draw_text(
+            cr, plot.x + plot.width / 2, plot.y + 3 - plot.height * depth / (double)LEVEL_FLOOR_DB,
+            (Lettering){9, INK_FAINT, ALIGN_CENTRE, .room = 21}, number_words(-depth, 0, "").text);
+    }
+    for (Side side = 0; side < SIDE_COUNT; ++side) {
+        const bool input = side == SIDE_INPUT;
+        const float level = panel->levels_db[side];
+        const double x = input ? plot.x : plot.x + plot.width - BAR_WIDTH;
+        const double empty = plot.height * (double)(level / LEVEL_FLOOR_DB);
+        const Ink ink = input ? INK_LABEL : control_ink(panel, TACET_REDUCTION);
+        draw_text(cr, input ? plot.x : plot.x + plot.width, box.y + 16,
+                  (Lettering){10, ink, input ? ALIGN_LEFT : ALIGN_RIGHT}, input ? "In" : "Out");
+        draw_line(cr, (Box){x, plot.y, BAR_WIDTH, plot.height}, INK_WHITE, 0.06);
+        cairo_rectangle(cr, x, plot.y + empty, BAR_WIDTH, plot.height - empty);
+        fill_with(cr, level >= 0 ? INK_RED : ink, 0.9);
+    }
 }

@@ -66,14 +66,6 @@ static void draw_hazard(cairo_t* cr, Box box) {
     cairo_restore(cr);
 }
 
-static void draw_chevron(cairo_t* cr, double x, double y, bool open, Ink ink) {
-    const double rise = open ? -2 : 2;
-    cairo_move_to(cr, x - 4, y + rise);
-    cairo_line_to(cr, x, y - rise);
-    cairo_line_to(cr, x + 4, y + rise);
-    stroke_with(cr, ink, 1, 1.6);
-}
-
 void paint_guard_bar(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
     const float* values = panel->controls.values;
     const bool simulating = panel_is_on(panel, TACET_FAULT_RATE);
@@ -83,13 +75,12 @@ void paint_guard_bar(cairo_t* cr, const Panel* panel, const Part* part, Box box)
     if (simulating) {
         draw_hazard(cr, box);
         snprintf(text, sizeof text, "Simulating faults: %s at %s",
-                 tacet_control_info(TACET_FAULT_KIND)->choices[(int)values[TACET_FAULT_KIND]],
+                 parameter_info(TACET_FAULT_KIND)->choices[(int)values[TACET_FAULT_KIND]],
                  value_words(TACET_FAULT_RATE, values[TACET_FAULT_RATE]).text);
     } else {
-        snprintf(text, sizeof text, "%s",
-                 choice_words(TACET_GUARD, (unsigned)values[TACET_GUARD]).text);
+        snprintf(text, sizeof text, "%s", value_words(TACET_GUARD, values[TACET_GUARD]).text);
     }
-    draw_chevron(cr, box.x + 18, y, panel->layout.drawer_open, ink);
+    draw_chevron(cr, box.x + 18, y, panel->layout.drawer_open ? 1 : -1, ink);
     const double heading =
         draw_heading(cr, box.x + 32, y, (Lettering){10, .ink = ink}, "Weight guard");
     draw_text(cr, box.x + 44 + heading, y,
@@ -109,32 +100,49 @@ void paint_guard_bar(cairo_t* cr, const Panel* panel, const Part* part, Box box)
 
 static Notice help_for(const Part* part) {
     const TacetValueInfo* info = NULL;
-    if (!part || part->kind == PART_HELP) {
+    switch (part ? part->kind : PART_HELP) {
+    case PART_HELP:
         return (Notice){"",
-                        "Drag or scroll a knob  ·  Shift for fine steps  ·  Double-click to reset",
+                        "Drag or scroll a knob  ·  Shift for fine steps  ·  Double-click to reset  "
+                        "·  Right-click to type",
                         INK_FAINT};
-    }
-    if (part->kind == PART_SPECTRUM) {
+    case PART_SPECTRUM:
         return (Notice){"Spectrum",
                         "Level in each third of an octave; the grey area is what is removed",
                         INK_LABEL};
-    }
-    if (part->kind == PART_GUARD_BAR) {
+    case PART_LEVELS:
+        return (Notice){"Levels", "Peaks of the input and the output in dBFS; red at full scale",
+                        INK_LABEL};
+    case PART_PRESETS:
+        return (Notice){"Presets",
+                        "Starting points for common jobs; your profile and your own model stay",
+                        INK_LABEL};
+    case PART_OWN_MODEL:
+        return (Notice){"Own model", "Load a file from tacet train; it is saved inside the session",
+                        INK_LABEL};
+    case PART_GUARD_BAR:
         return (Notice){"Weight guard",
                         "Advanced: protect the network's weights, and simulate memory faults",
                         INK_LABEL};
+    case PART_PROFILE:
+        return (Notice){"Noise profile", PROFILE_STATUS_HELP, INK_LABEL};
+    default:
+        info = part_is_control(part) ? parameter_info(part->id) : tacet_meter_info(part->id);
+        return (Notice){info->label, info->help, INK_LABEL};
     }
-    if (part_is_control(part)) {
-        info = tacet_control_info(part->id);
-    } else {
-        info = port_info((Port){part_is_meter(part) ? PORT_METER : PORT_PROFILE, part->id});
-    }
-    return (Notice){info->label, info->help, INK_LABEL};
 }
 
 void paint_help(cairo_t* cr, const Panel* panel, const Part* part, Box box) {
     (void)part;
-    const Notice help = help_for(panel->hovered);
+    if (*panel->alert) {
+        draw_name(cr, box.x + 4, box.y + box.height / 2,
+                  (Lettering){12, INK_RED, .bold = true, .room = box.width - 8}, panel->alert);
+        return;
+    }
+    const Notice help =
+        panel->typing ? (Notice){parameter_info(panel->typing->id)->label,
+                                 "Type a value  ·  Enter to set it  ·  Esc to leave it", INK_LABEL}
+                      : help_for(panel->hovered);
     const double y = box.y + box.height / 2;
     const double title =
         draw_text(cr, box.x + 4, y, (Lettering){11, INK_TEXT, .bold = true}, help.title);

@@ -3,22 +3,17 @@
 #include <math.h>
 
 static Painter* const painters[PART_KIND_COUNT] = {
-    [PART_KNOB] = paint_knob,
-    [PART_CHOICE] = paint_choice,
-    [PART_BUTTON] = paint_button,
-    [PART_SWITCH] = paint_switch,
-    [PART_POWER] = paint_power,
-    [PART_LATENCY] = paint_latency,
-    [PART_ATTENUATION] = paint_attenuation,
-    [PART_TRACE] = paint_trace,
-    [PART_COUNTER] = paint_counter,
-    [PART_SPECTRUM] = paint_spectrum,
-    [PART_PROFILE] = paint_profile,
-    [PART_GUARD_BAR] = paint_guard_bar,
-    [PART_HELP] = paint_help,
+    [PART_KNOB] = paint_knob,           [PART_CHOICE] = paint_choice,
+    [PART_BUTTON] = paint_button,       [PART_SWITCH] = paint_switch,
+    [PART_OWN_MODEL] = paint_own_model, [PART_POWER] = paint_power,
+    [PART_LATENCY] = paint_latency,     [PART_ATTENUATION] = paint_attenuation,
+    [PART_TRACE] = paint_trace,         [PART_COUNTER] = paint_counter,
+    [PART_SPECTRUM] = paint_spectrum,   [PART_LEVELS] = paint_levels,
+    [PART_PRESETS] = paint_presets,     [PART_PROFILE] = paint_profile,
+    [PART_GUARD_BAR] = paint_guard_bar, [PART_HELP] = paint_help,
 };
 
-Ink control_ink(const Panel* panel, TacetControl control) {
+Ink control_ink(const Panel* panel, Parameter control) {
     if (!panel_is_on(panel, TACET_ENABLED)) {
         return INK_FAINT;
     }
@@ -29,6 +24,8 @@ Ink control_ink(const Panel* panel, TacetControl control) {
     case TACET_GATE: // The colours of the meters that drive them.
     case TACET_LISTEN:
         return INK_VIOLET;
+    case TACET_KEEP_MUSIC:
+        return INK_GREEN;
     case TACET_ECONOMY:
         return INK_BLUE;
     case TACET_FAULT_KIND:
@@ -56,8 +53,8 @@ static void draw_header(cairo_t* cr, Layout layout) {
     draw_line(cr, (Box){0, HEADER_HEIGHT, PANEL_WIDTH, 1}, INK_BLACK, 0.6);
     draw_logo(cr, 20, middle);
     const double name = draw_text(cr, 56, middle, (Lettering){22, INK_TEXT, .bold = true}, "Tacet");
-    draw_text(cr, 66 + name, middle + 4, (Lettering){11, INK_FAINT, .room = 176 - name},
-              layout.stereo ? "stereo noise reducer" : "mono noise reducer");
+    draw_text(cr, 66 + name, middle + 4, (Lettering){11, INK_FAINT, .room = 100 - name},
+              layout.stereo ? "stereo" : "mono");
 }
 
 /// Names the rows of choices, which have no room for a label of their own.
@@ -67,7 +64,7 @@ static void draw_choice_labels(cairo_t* cr, Layout layout) {
             continue;
         }
         const Box box = part_box(part, layout);
-        const char* label = tacet_control_info(part->id)->label;
+        const char* label = parameter_info(part->id)->label;
         if (part->placement == IN_DRAWER) {
             draw_heading(cr, box.x + 1, box.y - 14, (Lettering){10, .ink = INK_LABEL}, label);
         } else {
@@ -120,6 +117,7 @@ static void repaint(cairo_surface_t* image, double scale, const Panel* panel, co
     if (part) {
         painters[part->kind](cr, panel, part, box);
     }
+    paint_menu(cr, &panel->menu);
     cairo_destroy(cr);
     const cairo_rectangle_int_t pixels = pixels_of(box, scale);
     cairo_region_union_rectangle(touched, &pixels);

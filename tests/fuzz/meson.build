@@ -8,7 +8,7 @@ fuzzers = {
 fuzz_deps = [engine_private_dep, audio_dep]
 if lv2_dep.found()
   fuzzers += {'state': [plugin_state_sources, settings_sources]}
-  fuzz_deps += [lv2_dep, declare_dependency(include_directories: plugin_include)]
+  fuzz_deps += core_dep
 endif
 
 foreach name, parser : fuzzers

@@ -5,6 +5,7 @@ import wave
 from pathlib import Path
 from xml.etree import ElementTree
 
+from audio import BUILD, NAMES
 from rig import Rig
 
 TICKS_A_SECOND = 282_240_000
@@ -33,10 +34,18 @@ def configure(rig: Rig, name: str, text: str) -> None:
     path.write_text(text)
 
 
+def is_ardours_own_crash(status: int, said: str) -> bool:
+    """It is if there is a backtrace, and the plugin is not in it."""
+    frames = re.findall(r"^\S+\(.*\)\s?\[0x[0-9a-f]+\]$", said, re.MULTILINE)
+    return status < 0 and bool(frames) and not any("/tacet.so" in frame for frame in frames)
+
+
 def step(rig: Rig, *words: str, tries: int = 1) -> dict[str, float]:
     """Runs one step in a new process, and returns the figures that it reports."""
-    result = rig.run("ardour7-lua", SCRIPT, rig.folder, *words)
-    if result.returncode < 0 and tries > 1:
+    preload = f"LD_PRELOAD={BUILD}/tests/hosts/backtrace.so"
+    result = rig.run("env", preload, "ardour7-lua", SCRIPT, rig.folder, *words)
+    if tries > 1 and is_ardours_own_crash(result.returncode, result.stderr):
+        print(f"Ardour crashed outside the plugin:\n{result.stderr}")
         return step(rig, *words, tries=tries - 1)
     # Ardour may exit with 0 after an error in the script.
     assert result.returncode == 0 and "finished" in result.stdout.split(), result
@@ -49,7 +58,7 @@ def export(rig: Rig, name: str) -> dict[str, float]:
     return step(rig, "export", name, tries=5)
 
 
-def create_session(rig: Rig, audio: Path) -> None:
+def create_session(rig: Rig, audio: Path, kind: str) -> None:
     """Makes a session with one track, which holds the audio and the plugin."""
     configure(rig, "export/float.format", EXPORT_FORMAT)
     configure(rig, "export/float.preset", EXPORT_PRESET)
@@ -75,4 +84,11 @@ def create_session(rig: Rig, audio: Path) -> None:
     span = {"id": "800010", "name": "session", "start": "a0", "end": f"a{ticks}"}
     add("Location", span | {"flags": "IsSessionRange", "locked": "0"})
     tree.write(path, encoding="UTF-8", xml_declaration=True)
-    step(rig, "insert", "urn:tacet:mono" if channels == 1 else "urn:tacet:stereo")
+    if kind == "vst3":
+        scanner = [
+            "env",
+            "LD_LIBRARY_PATH=/usr/lib/ardour7",
+            "/usr/lib/ardour7/ardour-vst3-scanner",
+        ]
+        rig.output(*scanner, rig.folder / ".vst3/tacet.vst3")
+    step(rig, "insert", kind.upper(), NAMES[str(channels)])

@@ -4,18 +4,32 @@ if get_option('b_sanitize') != 'none' or not lilv_dep.found()
 endif
 
 host_python = find_program('python3')
-host_env = {'LV2_PATH': lv2_path + ':/usr/lib/lv2', 'PYTHONDONTWRITEBYTECODE': '1'}
-host_reference = executable('reference', 'reference.c',
-  dependencies: [signals_dep, engine_dep, dependency('sndfile')])
+host_env = {'BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
+host_tools = all_plugins + [
+  tacet_exe,
+  executable('reference', 'reference.c', dependencies: [signals_dep, dependency('sndfile')]),
+  shared_module('backtrace', 'backtrace.c', name_prefix: ''),
+]
 
-foreach name, channels : {'mono': '1', 'stereo': '2'}
-  test('ardour-' + name, host_python, args: [files('test_ardour.py'), host_reference.full_path(), channels],
-    env: host_env, depends: lv2_bundle + [host_reference], suite: 'hosts', timeout: 150, is_parallel: false)
-endforeach
-if has_window
-  test('jalv', host_python, args: files('test_jalv.py'),
-    env: host_env, depends: lv2_bundle, suite: 'hosts', timeout: 150, is_parallel: false)
-  embedding = executable('test_embedding', 'test_embedding.c', dependencies: [host_dep, window_deps])
-  test('window-embedding', host_python, args: [files('display.py'), embedding.full_path()],
-    env: host_env, depends: lv2_bundle + [embedding], suite: 'hosts')
+host_tests = {
+  'ardour-mono': [files('test_ardour.py'), 'lv2', '1'],
+  'ardour-stereo': [files('test_ardour.py'), 'lv2', '2'],
+}
+if has_vst3
+  host_tests += {'ardour-vst3': [files('test_ardour.py'), 'vst3', '2']}
 endif
+if has_ladspa
+  host_tests += {'command-lines': files('test_command_lines.py', '../../docs/players.md')}
+endif
+if has_window
+  embedding = executable('test_embedding', 'test_embedding.c', dependencies: [host_dep, window_deps])
+  host_tools += embedding
+  host_tests += {
+    'jalv': files('test_jalv.py'),
+    'window-embedding': [files('display.py'), embedding.full_path()],
+  }
+endif
+foreach name, arguments : host_tests
+  test(name, host_python, args: arguments, env: host_env, depends: host_tools, suite: 'hosts',
+    timeout: 150, is_parallel: false)
+endforeach

@@ -1,11 +1,8 @@
 // Usage: reference make FILE CHANNELS
-//        reference compare INPUT EXPORT [PRESET PROFILE-TEXT]
-// Makes the audio for a host to play, and checks the host's export against the engine's own output
-// or, with no preset, against the input.
+//        reference compare WANTED FOUND FIRST LAST LAG
+// Makes the audio for a host to play, or prints by how many dB WANTED stands above its difference
+// from FOUND, between two frames and in the worse channel. FOUND is LAG frames late.
 #include "support/signals.h"
-
-#include <tacet/denoiser.h>
-#include <tacet/preset.h>
 
 #include <err.h>
 #include <math.h>
@@ -15,8 +12,6 @@
 #include <string.h>
 
 enum { RATE = REAL_SPEECH_RATE, OPENING = 2 * RATE, FRAMES = OPENING + 11 * RATE };
-
-static const double least_match_db = 100;
 
 typedef struct {
     unsigned channels;
@@ -53,7 +48,7 @@ static void make(const char* path, int channels) {
 static Audio read_audio(const char* path) {
     SF_INFO info = {0};
     SNDFILE* file = sf_open(path, SFM_READ, &info);
-    if (!file || info.frames != FRAMES || info.channels > 2) {
+    if (!file || info.frames < FRAMES || info.frames > FRAMES + RATE || info.channels > 2) {
         errx(1, "%s is missing, or has %ld frames for %d", path, (long)info.frames, FRAMES);
     }
     const Audio audio = {(unsigned)info.channels,
@@ -67,60 +62,28 @@ static Audio read_audio(const char* path) {
     return audio;
 }
 
-static double match_db(const Audio* wanted, size_t delay, const Audio* found, size_t frames) {
-    double worst = HUGE_VAL;
-    for (unsigned channel = 0; channel < wanted->channels; ++channel) {
-        worst = fmin(worst, signal_snr_db(wanted->samples[channel] + delay, found->samples[channel],
-                                          frames));
-    }
-    return worst;
-}
-
-static TacetDenoiser* new_engine(unsigned channels, const char* preset_name, const char* profile) {
-    TacetDenoiser* engine = NULL;
-    TacetPreset preset;
-    TacetProfileSet profiles;
-    TacetTextError error;
-    if (!tacet_preset_builtin(preset_name, &preset) ||
-        tacet_profile_parse(profile, strlen(profile), &profiles, &error) != TACET_OK ||
-        tacet_denoiser_new(&(TacetSetup){.rate_hz = RATE, .channels = channels}, &engine) !=
-            TACET_OK) {
-        errx(1, "the preset or the profile is no good");
-    }
-    tacet_denoiser_set_all(engine, &preset.controls);
-    for (unsigned channel = 0; channel < channels; ++channel) {
-        tacet_denoiser_set_profile(engine, channel, &profiles.channels[channel]);
-    }
-    return engine;
-}
-
-/// Cleans the audio in place, and returns its delay.
-static size_t clean(const Audio* audio, const char* preset_name, const char* profile) {
-    TacetDenoiser* engine = new_engine(audio->channels, preset_name, profile);
-    const size_t latency = tacet_denoiser_latency(engine);
-    tacet_denoiser_process(engine, (const float* const*)audio->samples, audio->samples,
-                           FRAMES + latency);
-    tacet_denoiser_free(engine);
-    return latency;
-}
-
 int main(int argc, char** argv) {
     if (argc == 4 && strcmp(argv[1], "make") == 0) {
         make(argv[2], strcmp(argv[3], "1") == 0 ? 1 : 2);
         return 0;
     }
-    if ((argc != 4 && argc != 6) || strcmp(argv[1], "compare") != 0) {
+    if (argc != 7 || strcmp(argv[1], "compare") != 0) {
         errx(2, "wrong usage");
     }
-    const Audio input = read_audio(argv[2]);
-    const Audio exported = read_audio(argv[3]);
-    const size_t delay = argc == 6 ? clean(&input, argv[4], argv[5]) : 0;
-    const double match = match_db(&input, delay, &exported, FRAMES);
-    printf("%s differs from the %s by %.1f dB\n", argv[3], argc == 6 ? "engine's output" : "input",
-           -match);
+    const Audio wanted = read_audio(argv[2]);
+    const Audio found = read_audio(argv[3]);
+    const size_t first = strtoul(argv[4], NULL, 10);
+    const size_t frames = strtoul(argv[5], NULL, 10) - first;
+    const size_t lag = strtoul(argv[6], NULL, 10);
+    double worst = HUGE_VAL;
     for (unsigned channel = 0; channel < 2; ++channel) {
-        free(input.samples[channel]);
-        free(exported.samples[channel]);
+        if (channel < wanted.channels) {
+            worst = fmin(worst, signal_snr_db(wanted.samples[channel] + first,
+                                              found.samples[channel] + first + lag, frames));
+        }
+        free(wanted.samples[channel]);
+        free(found.samples[channel]);
     }
-    return match >= least_match_db ? 0 : 1;
+    printf("%.1f\n", worst);
+    return 0;
 }

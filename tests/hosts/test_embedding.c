@@ -9,7 +9,7 @@
 #include <lv2/options/options.h>
 #include <lv2/ui/ui.h>
 
-enum { WIDTH = 880, HEIGHT = 540, REDUCTION_PORT = 2 };
+enum { WIDTH = 940, HEIGHT = 576, REDUCTION_PORT = 2 };
 
 typedef struct {
     Display* display;
@@ -24,6 +24,9 @@ typedef struct {
 static void take_write(LV2UI_Controller controller, uint32_t port, uint32_t size, uint32_t format,
                        const void* buffer) {
     Frame* frame = controller;
+    if (format == host_urid(LV2_ATOM__eventTransfer)) {
+        return; // It asks which model is loaded.
+    }
     assert_true(port == REDUCTION_PORT && size == sizeof(float) && format == 0);
     frame->written = *(const float*)buffer;
     ++frame->writes;
@@ -152,11 +155,51 @@ TEST(the_host_may_destroy_its_window_first) {
     frame_close(&frame);
 }
 
+static bool takes_keys(const Frame* frame) {
+    XWindowAttributes attributes;
+    XGetWindowAttributes(frame->display, frame->child, &attributes);
+    Window focus = None;
+    int revert = 0;
+    XGetInputFocus(frame->display, &focus, &revert);
+    const bool selects = (attributes.all_event_masks & KeyPressMask) != 0;
+    assert_int_equal(focus, selects ? frame->child : frame->parent);
+    return selects;
+}
+
+static void send_key(Frame* frame, KeySym key) {
+    XEvent event = {.xkey = {.type = KeyPress,
+                             .window = frame->child,
+                             .keycode = XKeysymToKeycode(frame->display, key)}};
+    XSendEvent(frame->display, frame->child, False, KeyPressMask, &event);
+    frame_idle(frame);
+}
+
+TEST(the_keys_are_the_hosts_except_while_a_value_is_typed) {
+    Frame frame;
+    frame_open(&frame, 1);
+    XSetInputFocus(frame.display, frame.parent, RevertToParent, CurrentTime);
+    assert_false(takes_keys(&frame));
+    XEvent click = {
+        .xbutton = {
+            .type = ButtonPress, .window = frame.child, .x = 129, .y = 206, .button = Button3}};
+    XSendEvent(frame.display, frame.child, False, ButtonPressMask, &click);
+    frame_idle(&frame);
+    assert_true(takes_keys(&frame));
+    const KeySym keys[] = {XK_7, XK_7, XK_BackSpace, XK_period, XK_5, XK_Return};
+    for (size_t key = 0; key < sizeof keys / sizeof *keys; ++key) {
+        send_key(&frame, keys[key]);
+    }
+    assert_between(frame.written, 7.5, 7.5);
+    assert_false(takes_keys(&frame));
+    frame_close(&frame);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_follows_automation_without_answering),
         cmocka_unit_test(it_follows_the_scale_factor),
         cmocka_unit_test(the_host_may_destroy_its_window_first),
+        cmocka_unit_test(the_keys_are_the_hosts_except_while_a_value_is_typed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

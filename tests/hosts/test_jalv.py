@@ -5,12 +5,9 @@ import re
 import wave
 from array import array
 
-from display import find_window, start_display
+from audio import MODEL, install
+from display import LEARN, REDUCTION, find_window, load_model, mouse, start_display
 from rig import Program, Rig, wait_for
-
-# Places in the window, at scale 1.
-REDUCTION = (129, 206)
-LEARN = (316, 334)
 
 
 def meter(jalv: Program, symbol: str) -> float:
@@ -20,6 +17,7 @@ def meter(jalv: Program, symbol: str) -> float:
 
 
 with Rig() as rig:
+    install(rig)
     start_display(rig, "1200x800")
     server = rig.env["JACK_DEFAULT_SERVER"]
     rig.start("jackd", "-r", "-S", "-n", server, "-d", "dummy", "-p", "2048")
@@ -28,10 +26,7 @@ with Rig() as rig:
     jalv = rig.start("stdbuf", "-oL", "jalv.gtk3", *options, "urn:tacet:mono")
     window = find_window(rig, "^Tacet panel$")
     tree = rig.output("xwininfo", "-tree", "-id", find_window(rig, "Tacet Noise Reducer Mono"))
-    assert re.search(r'"Tacet panel".* 880x540', tree), tree
-
-    def mouse(place: tuple[int, int], actions: str) -> None:
-        rig.output("xdotool", "mousemove", "--window", window, *map(str, place), *actions.split())
+    assert re.search(r'"Tacet panel".* 940x576', tree), tree
 
     # On noise alone, the attenuation follows the Reduction port.
     with wave.open(str(rig.folder / "noise.wav"), "wb") as noise:
@@ -39,10 +34,17 @@ with Rig() as rig:
         noise.writeframes(array("h", random.Random(1).choices(range(-500, 500), k=240000)))
     rig.start("sndfile-jackplay", "--loop=0", "--autoconnect=tacet:in", "noise.wav")
     wait_for(lambda: meter(jalv, "attenuation") > 6, "reduction")
-    mouse(REDUCTION, "mousedown 1 mousemove_relative 0 40 mousemove_relative 0 160 mouseup 1")
+    mouse(
+        rig,
+        window,
+        REDUCTION,
+        "mousedown 1 mousemove_relative 0 40 mousemove_relative 0 160 mouseup 1",
+    )
     wait_for(lambda: meter(jalv, "attenuation") < 0.1, "the drag to 0 dB")
-    mouse(REDUCTION, "click --repeat 2 --delay 1 1")
+    mouse(rig, window, REDUCTION, "click --repeat 2 --delay 1 1")
     wait_for(lambda: meter(jalv, "attenuation") > 6, "the double click")
-    mouse(LEARN, "click 1")
+    mouse(rig, window, LEARN, "click 1")
     wait_for(lambda: meter(jalv, "profile") == 1, "learning")
+    load_model(rig, window, b"damaged" + MODEL.read_bytes())
+    jalv.wait_to_say("Cannot load mine.model")
     assert jalv.process.poll() is None

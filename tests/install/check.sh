@@ -51,6 +51,14 @@ is_quieter command.wav
 lv2apply -i noise.wav -o plugin.wav urn:tacet:mono
 is_quieter plugin.wav
 
+if [[ $1 != tarball ]]; then
+    if [[ $1 == clone ]]; then folders=$HOME/.; else folders=$prefix/lib/; fi
+    LADSPA_PATH=${folders}ladspa sox noise.wav ladspa.wav ladspa tacet tacet_mono
+    is_quieter ladspa.wav
+    nm -D "${folders}clap/tacet.clap" | grep clap_entry
+    nm -D "${folders}vst3/tacet.vst3/Contents/$(uname -m)-linux/tacet.so" | grep GetPluginFactory
+fi
+
 libdir=$(dirname "$(find "$prefix" -name libtacet.so)")
 read -ra flags <<<"$(PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --cflags --libs tacet)"
 cc -std=c11 -Wall -Werror example.c -o example "${flags[@]}"

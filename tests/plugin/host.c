@@ -3,8 +3,11 @@
 #include "support/unit.h"
 
 #include <glib.h>
+#include <glib/gstdio.h>
+#include <lv2/atom/forge.h>
 #include <lv2/atom/util.h>
 #include <lv2/log/log.h>
+#include <lv2/patch/patch.h>
 #include <lv2/state/state.h>
 
 #include <stdio.h>
@@ -50,6 +53,16 @@ int host_close(void** state) {
     (void)state;
     lilv_world_free(world);
     return 0;
+}
+
+int host_run_in_scratch_folder(const struct CMUnitTest* tests, size_t count) {
+    g_autofree char* folder = g_dir_make_tmp("tacet-XXXXXX", NULL);
+    if (!folder || g_chdir(folder) != 0) {
+        return 1;
+    }
+    const int failures = _cmocka_run_group_tests("tests", tests, count, host_open, host_close);
+    g_rmdir(folder);
+    return failures;
 }
 
 LilvWorld* host_world(void) {
@@ -115,6 +128,9 @@ Slot* slot_new_with(unsigned channels, double rate_hz, const LV2_Feature* const*
     self->outputs[1] = slot_index(self, channels == 1 ? "out" : "out_r");
     self->notify = g_malloc0(HOST_NOTIFY_BYTES);
     lilv_instance_connect_port(self->instance, slot_index(self, "notify"), self->notify);
+    self->requests = g_malloc0(HOST_NOTIFY_BYTES);
+    self->requests->atom = (LV2_Atom){sizeof self->requests->body, host_urid(LV2_ATOM__Sequence)};
+    lilv_instance_connect_port(self->instance, slot_index(self, "requests"), self->requests);
     lilv_instance_activate(self->instance);
     return self;
 }
@@ -122,6 +138,7 @@ Slot* slot_new_with(unsigned channels, double rate_hz, const LV2_Feature* const*
 void slot_free(Slot* self) {
     lilv_instance_deactivate(self->instance);
     lilv_instance_free(self->instance);
+    g_free(self->requests);
     g_free(self->notify);
     g_free(self);
 }
@@ -153,6 +170,7 @@ void slot_run(Slot* self, float* const* in, float* const* out, size_t offset, si
     }
     self->notify->atom = (LV2_Atom){HOST_NOTIFY_BYTES - sizeof(LV2_Atom), chunk};
     lilv_instance_run(self->instance, (uint32_t)frames);
+    lv2_atom_sequence_clear(self->requests);
 }
 
 void slot_poll(Slot* self) {
@@ -181,6 +199,29 @@ const LV2_Atom_Object* slot_message(const Slot* self, const char* type) {
         }
     }
     return NULL;
+}
+
+void slot_ask_for_model(Slot* self, const char* path) {
+    LV2_Atom_Forge forge;
+    LV2_Atom_Forge_Frame sequence;
+    LV2_Atom_Forge_Frame object;
+    lv2_atom_forge_init(&forge, &map);
+    lv2_atom_forge_set_buffer(&forge, (uint8_t*)self->requests, HOST_NOTIFY_BYTES);
+    lv2_atom_forge_sequence_head(&forge, &sequence, 0);
+    lv2_atom_forge_frame_time(&forge, 0);
+    lv2_atom_forge_object(&forge, &object, 0, host_urid(LV2_PATCH__Set));
+    lv2_atom_forge_key(&forge, host_urid(LV2_PATCH__property));
+    lv2_atom_forge_urid(&forge, host_urid("urn:tacet:modelFile"));
+    lv2_atom_forge_key(&forge, host_urid(LV2_PATCH__value));
+    lv2_atom_forge_path(&forge, path, (uint32_t)strlen(path));
+}
+
+void slot_load_model(Slot* self, const char* path) {
+    slot_ask_for_model(self, path);
+    do {
+        slot_poll(self);
+        g_usleep(1000);
+    } while (!slot_message(self, LV2_PATCH__Set));
 }
 
 static const void* get_value(const char* symbol, void* slot, uint32_t* size, uint32_t* type) {

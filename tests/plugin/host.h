@@ -14,12 +14,16 @@ typedef struct {
     uint32_t inputs[2], outputs[2];
     float values[HOST_MAX_PORTS];
     const char* symbols[HOST_MAX_PORTS];
-    LV2_Atom_Sequence* notify;
+    LV2_Atom_Sequence *requests, *notify;
 } Slot;
 
 /// cmocka's group set-up and teardown: they load and unload the bundle in the build tree.
 int host_open(void** state);
 int host_close(void** state);
+
+/// Runs cmocka's tests with those two, in an empty folder that they must leave empty.
+struct CMUnitTest;
+int host_run_in_scratch_folder(const struct CMUnitTest* tests, size_t count);
 
 LilvWorld* host_world(void);
 const LilvPlugin* host_plugin(unsigned channels);
@@ -53,6 +57,12 @@ void slot_render(Slot* self, float* const* in, float* const* out, size_t frames,
 
 /// Returns the object of this type that the last block sent, or NULL.
 const LV2_Atom_Object* slot_message(const Slot* self, const char* type);
+
+/// Sends a patch:Set of the model file with the next block.
+void slot_ask_for_model(Slot* self, const char* path);
+
+/// The same, and polls until the plugin answers.
+void slot_load_model(Slot* self, const char* path);
 
 /// Returns the controls and state as Turtle, as a session holds them. The caller frees it.
 char* slot_save(Slot* self);

@@ -9,12 +9,12 @@ build=$2
 case $sanitizer in
 realtime)
     hook=__rtsan_realtime_enter
-    set -- audio state
+    set -- audio state own_model formats
     options="-Dc_args=-fsanitize=realtime -Dc_link_args=-fsanitize=realtime"
     ;;
 thread)
     hook=__tsan_func_entry
-    set -- state strangers
+    set -- state own_model strangers
     options=-Db_sanitize=thread
     ;;
 *)
@@ -28,7 +28,7 @@ esac
     --buildtype=debugoptimized -Db_lundef=false -Dwindow=disabled -Dtests=enabled
 for name; do
     ninja -C "$build" plugin/lv2/tacet.lv2/tacet.so plugin/lv2/tacet.lv2/manifest.ttl \
-        "tests/plugin/test_$name"
+        plugin/clap/tacet.clap plugin/vst3/tacet.so plugin/ladspa/tacet.so "tests/plugin/test_$name"
     # A plugin that the sanitizer did not instrument would pass whatever it did.
     nm -D "$build/plugin/lv2/tacet.lv2/tacet.so" | grep -q "$hook"
     "$build/tests/plugin/test_$name"

@@ -35,8 +35,27 @@ void take_free(Take* self) {
     }
 }
 
+GBytes* take_model_file(TacetModelKind kind) {
+    TacetModel* model = NULL;
+    assert_int_equal(tacet_model_builtin(kind, &model), TACET_OK);
+    void* bytes = g_malloc(TACET_MODEL_MAX_BYTES);
+    const size_t size = tacet_model_write(model, bytes);
+    tacet_model_free(model);
+    return g_bytes_new_take(bytes, size);
+}
+
 void take_expect(Take* self, unsigned channels, const TacetControls* controls) {
-    const TacetSetup setup = {.rate_hz = self->rate_hz, .channels = channels};
+    take_expect_from(self, channels, controls, NULL);
+}
+
+void take_expect_from(Take* self, unsigned channels, const TacetControls* controls, GBytes* file) {
+    TacetModel* model = NULL;
+    if (file) {
+        assert_int_equal(
+            tacet_model_parse(g_bytes_get_data(file, NULL), g_bytes_get_size(file), &model),
+            TACET_OK);
+    }
+    const TacetSetup setup = {.rate_hz = self->rate_hz, .channels = channels, .model = model};
     TacetDenoiser* denoiser = NULL;
     assert_int_equal(tacet_denoiser_new(&setup, &denoiser), TACET_OK);
     if (controls) {
@@ -44,6 +63,7 @@ void take_expect(Take* self, unsigned channels, const TacetControls* controls) {
     }
     tacet_denoiser_process(denoiser, (const float* const*)self->in, self->expected, self->frames);
     tacet_denoiser_free(denoiser);
+    tacet_model_free(model);
 }
 
 void take_assert_expected(const Take* self, unsigned channels) {

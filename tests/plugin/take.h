@@ -6,6 +6,8 @@
 
 #include <tacet/denoiser.h>
 
+#include <glib.h>
+
 typedef struct {
     double rate_hz;
     size_t frames;
@@ -24,6 +26,12 @@ void take_free(Take* self);
 
 /// Fills `expected` with what the engine alone makes of the input, in one call.
 void take_expect(Take* self, unsigned channels, const TacetControls* controls);
+
+/// The same with a model file's bytes.
+void take_expect_from(Take* self, unsigned channels, const TacetControls* controls, GBytes* file);
+
+/// Returns a built-in model as a file's bytes, to stand for one that a user trained.
+GBytes* take_model_file(TacetModelKind kind);
 
 /// Fails unless `out` equals `expected`, bit for bit.
 void take_assert_expected(const Take* self, unsigned channels);

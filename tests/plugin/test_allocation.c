@@ -1,4 +1,5 @@
 // Nothing that a host calls on its audio thread may touch the heap.
+#include "format.h"
 #include "take.h"
 
 #include "support/unit.h"
@@ -74,6 +75,7 @@ static void perform(Slot* slot, Take* take) {
         if (info != tacet_control_info(TACET_LINK) || slot->channels == 2) {
             *slot_port(slot, info->symbol) = (float)(nrand48(random) % 3) * info->maximum / 2;
         }
+        *slot_port(slot, "own_model") = done / 4000 % 2 ? 0 : 1;
         slot_run(slot, take->in, take->out, done, 100);
     }
     *slot_port(slot, "guard") = TACET_GUARD_REPAIR;
@@ -89,6 +91,7 @@ TEST(run_and_activate_never_touch_the_heap) {
         const unsigned channels = 1 + rate % 2;
         Slot* teacher = slot_new(channels, take.rate_hz);
         take_teach(&take, teacher);
+        slot_load_model(teacher, MODEL_FILE);
         char* session = slot_save(teacher);
 
         heap_calls = 0;
@@ -98,6 +101,7 @@ TEST(run_and_activate_never_touch_the_heap) {
 
         Slot* slot = slot_new(channels, take.rate_hz);
         slot_load(slot, session);
+        slot_ask_for_model(slot, MODEL_FILE);
         heap_calls = 0;
         perform(slot, &take);
         assert_int_equal(heap_calls, 0);
@@ -108,9 +112,25 @@ TEST(run_and_activate_never_touch_the_heap) {
     }
 }
 
+TEST(nor_does_processing_in_the_other_formats) {
+    Take take = take_speech(44100, 0.1);
+    for (size_t index = 0; formats[index]; ++index) {
+        void* plugin = formats[index]->open(2, take.rate_hz);
+        heap_calls = 0;
+        for (TacetControl control = 0; control < TACET_CONTROL_COUNT; ++control) {
+            const Change change = {control, tacet_control_info(control)->maximum, 1000};
+            format_render(formats[index], plugin, take.in, take.out, 0, take.frames, &change);
+        }
+        assert_int_equal(heap_calls, 0);
+        formats[index]->close(plugin);
+    }
+    take_free(&take);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(run_and_activate_never_touch_the_heap),
+        cmocka_unit_test(nor_does_processing_in_the_other_formats),
     };
     return cmocka_run_group_tests(tests, host_open, host_close);
 }

@@ -79,13 +79,13 @@ static size_t lag_of_best_match(const Take* take, size_t most) {
 
 TEST(the_reported_latency_is_the_measured_one_in_every_model) {
     for (size_t rate = 0; rate < sizeof rates / sizeof *rates; rate += 2) {
-        Take take = take_noise(rates[rate], 8000 / rates[rate]);
+        Take take = take_noise(rates[rate], 0.08 + 4100 / rates[rate]);
         for (unsigned model = 0; model < TACET_MODEL_COUNT; ++model) {
             Slot* slot = slot_new(1, take.rate_hz);
             *slot_port(slot, "model") = (float)model;
             slot_poll(slot);
             const float reported = *slot_port(slot, "latency");
-            assert_between(reported, 1, take.rate_hz / 100);
+            assert_between(reported, 1, take.rate_hz * (model == TACET_MODEL_FINE ? 0.04 : 0.01));
             slot_render(slot, take.in, take.out, take.frames, model);
             assert_int_equal(lag_of_best_match(&take, 2 * (size_t)reported), reported);
             assert_int_equal(*slot_port(slot, "latency"), reported);
@@ -190,6 +190,8 @@ TEST(no_feature_and_no_real_atom_buffer_is_needed) {
         Slot* slot = slot_new_with(1, take.rate_hz, trial < 2 ? host_features() : NULL);
         lilv_instance_connect_port(slot->instance, slot_index(slot, "notify"),
                                    trial % 2 ? one_float : NULL);
+        lilv_instance_connect_port(slot->instance, slot_index(slot, "requests"),
+                                   trial % 2 ? one_float : NULL);
         take_assert_plays(&take, slot, trial);
         assert_true(*one_float == 0);
         slot_free(slot);
@@ -240,6 +242,16 @@ TEST(the_spectrum_shows_the_noise_and_its_reduction) {
     assert_between(mean_of_curve(spectrum, "urn:tacet:spectrum#input"), density - 4, density + 2);
     assert_between(mean_of_curve(spectrum, "urn:tacet:spectrum#output"), density - 26,
                    density - 10);
+    const LV2_Atom_Vector* peaks = NULL;
+    lv2_atom_object_get(spectrum, host_urid("urn:tacet:spectrum#peaks"), &peaks, 0);
+    float* const sides[] = {take.in[0], take.out[0]};
+    for (size_t side = 0; side < 2; ++side) {
+        float peak = 0;
+        for (size_t frame = 0; frame < take.frames; ++frame) {
+            peak = fmaxf(peak, fabsf(sides[side][frame]));
+        }
+        assert_between(((const float*)(peaks + 1))[side], peak, peak);
+    }
     slot_free(slot);
     take_free(&take);
 }
@@ -248,6 +260,21 @@ static bool flushes_denormals(void) {
     volatile float smallest = FLT_MIN;
     volatile float denormal = smallest / 4;
     return denormal * 4 == 0;
+}
+
+TEST(no_port_moves) {
+    const char* const first =
+        "reduction model gate economy listen learn use_profile guard fault_kind fault_rate enabled "
+        "latency snr voice attenuation connections repaired unrepaired profile notify";
+    const char* const later = "keep_music dereverb music own_model requests";
+    for (unsigned channels = 1; channels <= 2; ++channels) {
+        Slot* slot = slot_new(channels, 8000);
+        g_autofree char* found = g_strjoinv(" ", (char**)slot->symbols);
+        g_autofree char* wanted = g_strdup_printf(
+            channels == 1 ? "in out %s %s" : "in_l out_l %s in_r out_r link %s", first, later);
+        assert_string_equal(found, wanted);
+        slot_free(slot);
+    }
 }
 
 TEST(the_fpu_mode_is_left_as_found) {
@@ -277,6 +304,7 @@ int main(void) {
         cmocka_unit_test(no_feature_and_no_real_atom_buffer_is_needed),
         cmocka_unit_test(a_small_atom_buffer_is_not_overrun),
         cmocka_unit_test(the_spectrum_shows_the_noise_and_its_reduction),
+        cmocka_unit_test(no_port_moves),
         cmocka_unit_test(the_fpu_mode_is_left_as_found),
     };
     return cmocka_run_group_tests(tests, host_open, host_close);

@@ -8,7 +8,7 @@
 #include <sndfile.h>
 #include <string.h>
 
-enum { TAIL = 2000 }; // More than any latency.
+enum { TAIL = 4000 }; // More than any latency.
 
 static void write_input(const Take* take, unsigned channels, size_t frames) {
     SF_INFO info = {.samplerate = (int)take->rate_hz,
@@ -111,11 +111,5 @@ int main(void) {
         cmocka_unit_test(a_streamed_file_matches_the_plugin_sample_for_sample),
         cmocka_unit_test(lv2apply_gives_the_engines_samples),
     };
-    g_autofree char* folder = g_dir_make_tmp("tacet-XXXXXX", NULL);
-    if (!folder || g_chdir(folder) != 0) {
-        return 1;
-    }
-    const int failures = cmocka_run_group_tests(tests, host_open, host_close);
-    g_rmdir(folder);
-    return failures;
+    return host_run_in_scratch_folder(tests, sizeof tests / sizeof *tests);
 }

@@ -289,7 +289,7 @@ TEST(presets_match_the_commands_and_keep_the_profile) {
 
 typedef struct {
     Slot* slot;
-    atomic_int lessons;
+    atomic_int profiles;
     atomic_bool stop;
 } Player;
 
@@ -298,10 +298,10 @@ static void* play(void* argument) {
     Player* player = argument;
     Take noise = take_noise(8000, 0.7);
     while (!player->stop) {
-        Take lesson = noise;
-        lesson.in[0] = lesson.in[1] = noise.in[player->lessons % 2];
-        take_teach(&lesson, player->slot);
-        ++player->lessons;
+        Take turn = noise;
+        turn.in[0] = turn.in[1] = noise.in[player->profiles % 2];
+        take_teach(&turn, player->slot);
+        ++player->profiles;
     }
     take_free(&noise);
     return NULL;
@@ -312,7 +312,7 @@ TEST(saving_and_restoring_are_safe_while_audio_runs) {
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, play, &player), 0);
     unsigned torn = 0;
-    for (unsigned saves = 0; saves < 200 || player.lessons < 40;) {
+    for (unsigned saves = 0; saves < 200 || player.profiles < 40;) {
         Stored stored = save(player.slot);
         TacetProfileSet profiles = {0};
         TacetTextError error;

@@ -1,16 +1,15 @@
 # This folder's twin in the build tree is a whole bundle, which hosts can load before it is installed.
 bundle_dir = lv2_dir / 'tacet.lv2'
 
-plugin_module = shared_module('tacet', plugin_sources, name_prefix: '', name_suffix: 'so',
-  dependencies: (has_private_fftw ? private_fftw : []) + [engine_dep, lv2_dep],
-  link_args: module_link_args, link_depends: exports, gnu_symbol_visibility: 'hidden',
-  install: true, install_dir: bundle_dir)
+lv2_shared_sources = files('../ports.c', '../urids.c')
+plugin_module = shared_module('tacet', '../notifier.c', '../plugin.c', '../state.c', '../worker.c',
+  lv2_shared_sources, name_suffix: 'so', kwargs: module_options,
+  dependencies: module_deps + [lv2_dep], install_dir: bundle_dir)
 lv2_bundle = [plugin_module]
 
 if has_window
-  window_module = shared_module('tacet-window', window_sources, name_prefix: '', name_suffix: 'so',
-    dependencies: [panel_dep, lv2_dep], link_args: module_link_args, link_depends: exports,
-    gnu_symbol_visibility: 'hidden', install: true, install_dir: bundle_dir)
+  window_module = shared_module('tacet-window', '../ui.c', lv2_shared_sources, name_suffix: 'so',
+    kwargs: module_options, dependencies: [editor_dep, lv2_dep], install_dir: bundle_dir)
   lv2_bundle += window_module
 endif
 
