@@ -1,4 +1,5 @@
 standalone_sources += files(
+  'callers.c',
   'chain.c',
   'command.c',
   'instance.c',

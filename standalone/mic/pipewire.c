@@ -11,6 +11,7 @@ typedef struct {
     Node* node;
     Link from_microphone[NODE_INPUTS];
     Link to_meters;
+    bool came_late;  ///< The microphone was linked after a program that still records.
     double whole_at; ///< When no port was last missing.
 } Routing;
 
@@ -38,7 +39,20 @@ static void follow_ports(Routing* self) {
         link_set(&self->from_microphone[input], self->graph, port_for_input(self, input),
                  own_port(self, NODE_CAPTURE, input), true);
     }
-    node_set_watched(self->node, instance_is_watched(self->mic->instance));
+}
+
+static bool has_listener(const Routing* self, uint32_t ignored) {
+    return graph_has_listener(self->graph, node_id(self->node, NODE_SOURCE), ignored);
+}
+
+// WirePlumber 0.5 looks for a headset to switch only as a recorder is linked. So one that comes
+// back during a call needs a new recorder, which must stay until the call ends.
+static void follow_listeners(Routing* self) {
+    const bool is_linked = self->from_microphone[0].proxy != NULL;
+    self->came_late =
+        (self->came_late || !is_linked) && has_listener(self, node_id(self->node, NODE_METERS));
+    node_set_watched(self->node,
+                     is_linked && (self->came_late || instance_is_watched(self->mic->instance)));
     link_set(&self->to_meters, self->graph, own_port(self, NODE_SOURCE, 0),
              own_port(self, NODE_METERS, 0), false);
 }
@@ -71,8 +85,8 @@ static const char* step(Routing* self) {
         return MIC_SOURCE_REMOVED;
     }
     follow_ports(self);
-    const bool is_in_use = node_is_running(self->node) &&
-                           graph_has_listener(self->graph, node_id(self->node, NODE_SOURCE));
+    follow_listeners(self);
+    const bool is_in_use = node_is_running(self->node) && has_listener(self, GRAPH_NONE);
     panel_set_state(mic->panel, !mic->microphone ? RUN_WAITING : is_in_use ? RUN_ACTIVE : RUN_IDLE);
     if (self->from_microphone[NODE_INPUTS - 1].proxy) {
         mic_announce(mic, "");

@@ -1,5 +1,6 @@
 #include "live/server/pulse.h"
 #include "live/clock.h"
+#include "mic/callers.h"
 #include "mic/pipe_module.h"
 #include "mic/sources.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     Mic* mic;
     PulseServer* pulse;
     PipeModule module;
+    Callers callers;
     bool is_in_use; ///< A program records. Otherwise the server leaves the pipe unread.
     pa_stream* capture;
     unsigned microphone; ///< The number of the source that `capture` is on.
@@ -165,6 +167,7 @@ static const char* step(PipeSource* self) {
         return MIC_NO_SUCH_CHANNEL;
     }
     pa.threaded_mainloop_lock(self->pulse->loop);
+    callers_follow(&self->callers, self->pulse, source);
     follow_listeners(self, source->is_in_use);
     follow_microphone(self);
     keep_time(self);
@@ -197,6 +200,7 @@ const char* pulse_offer(Mic* mic) {
     self->pulse = (PulseServer*)mic->server;
     const char* problem = pipe_module_load(&self->module, mic);
     problem = problem ? problem : serve(self);
+    callers_clear(&self->callers);
     pipe_module_unload(&self->module);
     return problem;
 }

@@ -3,6 +3,9 @@
 The desktop plays a tone throughout, and `--reduction 0` would let all of it through.
 """
 
+import signal
+import time
+
 import numpy as np
 import pytest
 import sound
@@ -51,7 +54,7 @@ def test_mic_waits_for_a_microphone_and_does_not_save_the_monitor(rig, server, s
     assert not listener.take(1, start=0).any()
     server.plug("usb", "USB Microphone")
     mic.wait_to_say("Cleaning 'USB Microphone'")
-    listener.expect(sound.assert_untouched)
+    server.listen("tacet").expect(sound.assert_untouched)
     server.unplug("usb")
     assert not listener.take(0.5, after=1).any()
     sound.assert_no_tone(np.fromfile(listener.path, "<f4"))
@@ -94,7 +97,11 @@ def test_an_unplugged_microphone_ends_a_recording(rig, server):
     server.plug("usb", "USB Microphone")
     live = rig.start(rig.tacet, "live", *RECORD)
     record_a_second(live)
+    # However late Tacet hears of it, while its worker goes on taking audio.
+    live.process.send_signal(signal.SIGSTOP)
     server.unplug("usb")
+    time.sleep(1)
+    live.process.send_signal(signal.SIGCONT)
     assert live.wait() == 1 and "'USB Microphone' has gone" in live.said()
     assert sound.level_db(recording(rig)) > -40
 
@@ -135,9 +142,10 @@ def test_live_does_not_follow_the_default_source(rig, server):
 
 def test_live_takes_a_monitor_that_is_named(rig, server):
     server.plug("usb", "USB Microphone")
-    is_native = "pipewire" in (rig.folder / ".asoundrc").read_text()
-    if is_native:
-        server.make_default("speakers")
-    rig.env["PULSE_SOURCE"] = "speakers.monitor"
+    if "pipewire" in (rig.folder / ".asoundrc").read_text():
+        rig.env["PIPEWIRE_NODE"] = "speakers"
+        rig.env["PIPEWIRE_ALSA"] = "{ stream.capture.sink = true }"
+    else:
+        rig.env["PULSE_SOURCE"] = "speakers.monitor"
     rig.output(rig.tacet, "live", *RECORD, "--seconds", "1")
     assert_hears_tone(soundfile.read(rig.folder / "raw.wav")[0])

@@ -73,6 +73,19 @@ def test_it_goes_silent_while_unplugged_and_never_takes_another_microphone(rig, 
     listener.expect(sound.assert_cleaned)
 
 
+def test_a_caller_stays_when_the_only_microphone_comes_back(rig, desktop):
+    desktop.play_tone()
+    desktop.plug("usb", "USB Microphone")
+    mic = start_mic(rig, *sound.FLAGS)
+    listener = desktop.listen("tacet")
+    listener.take(0.2, after=0.3)
+    desktop.unplug("usb")
+    mic.wait_to_say("Waiting for the microphone")
+    listener.take(0.2, after=0.3)
+    desktop.plug("usb", "USB Microphone")
+    listener.expect(sound.assert_cleaned)
+
+
 def test_it_can_start_before_the_microphone_is_there(rig, server):
     mic = rig.start(rig.tacet, "mic", "--input", "yeti", "--reconnect", *sound.FLAGS, *LONG_BUFFER)
     mic.wait_to_say("Waiting for the microphone")
@@ -198,6 +211,21 @@ def test_on_pipewire_a_headset_can_be_traced_from_the_caller(rig, pipewire):
         return {link["output-node-id"] for link in links if link["input-node-id"] == capture}
 
     assert [nodes[number]["node.name"] for number in wait_for(feeders, "a link")] == ["headset"]
+
+
+def test_on_pipewire_a_headset_that_comes_back_brings_a_new_recorder_for_the_call(rig, pipewire):
+    pipewire.add_node("speakers", "Audio/Sink", 1000)
+    pipewire.plug("headset", "Headset", is_silent=True)
+    mic = start_mic(rig)
+    listener = pipewire.listen("tacet")
+    wait_for(listener.frames, "the call")
+    pipewire.unplug("headset")
+    mic.wait_to_say("Waiting for the microphone")
+    assert "tacet.meters" not in pipewire.contents()
+    pipewire.plug("headset", "Headset", is_silent=True)
+    wait_for(lambda: "-> tacet.meters" in rig.output("pw-link", "-l"), "the recorder")
+    listener.program.stop()
+    wait_for(lambda: "tacet.meters" not in pipewire.contents(), "the recorder to go")
 
 
 def test_on_pipewire_an_internal_node_is_no_microphone(rig, pipewire):

@@ -16,6 +16,7 @@
     CALL(context_get_source_output_info_list)                                                      \
     CALL(context_get_state)                                                                        \
     CALL(context_load_module)                                                                      \
+    CALL(context_move_source_output_by_index)                                                      \
     CALL(context_new)                                                                              \
     CALL(context_rttime_new)                                                                       \
     CALL(context_rttime_restart)                                                                   \

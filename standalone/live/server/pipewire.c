@@ -259,11 +259,11 @@ uint32_t graph_node(const Graph* self, const char* name) {
     return GRAPH_NONE;
 }
 
-bool graph_has_listener(const Graph* self, uint32_t node) {
+bool graph_has_listener(const Graph* self, uint32_t node, uint32_t ignored) {
     bool has_any = false;
     for (unsigned index = 0; index < self->objects->len; ++index) {
-        has_any |=
-            object_at(self, index)->kind == OBJECT_LINK && object_at(self, index)->origin == node;
+        const Object* link = object_at(self, index);
+        has_any |= link->kind == OBJECT_LINK && link->origin == node && link->node != ignored;
     }
     return has_any;
 }

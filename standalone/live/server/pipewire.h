@@ -29,8 +29,8 @@ Server* pipewire_connect(void);
 /// Returns the id of the node with that name, or GRAPH_NONE.
 uint32_t graph_node(const Graph* self, const char* name);
 
-/// Tells whether a link takes from the node.
-bool graph_has_listener(const Graph* self, uint32_t node);
+/// Tells whether a link leads from the node to any but `ignored`.
+bool graph_has_listener(const Graph* self, uint32_t node, uint32_t ignored);
 
 /// Returns the id of a node's input or output, counted from 0, or GRAPH_NONE.
 uint32_t graph_port(const Graph* self, uint32_t node, enum pw_direction direction, unsigned index);

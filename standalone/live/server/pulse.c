@@ -3,10 +3,14 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+static void stream_clear(void* stream) {
+    g_free(((PulseStream*)stream)->name);
+}
+
 static void snapshot_free(PulseSnapshot* self) {
     if (self) {
         g_ptr_array_unref(self->sources);
-        g_hash_table_unref(self->streams);
+        g_array_unref(self->streams);
         g_free(self->default_source);
         g_free(self);
     }
@@ -22,11 +26,10 @@ static void on_server(G_GNUC_UNUSED pa_context* context, const pa_server_info* i
 
 static void on_stream(G_GNUC_UNUSED pa_context* context, const pa_source_output_info* info,
                       G_GNUC_UNUSED int is_end, void* data) {
-    const char* name = info ? pa.proplist_gets(info->proplist, "node.name") : NULL;
-    if (name) {
-        const unsigned source = MIN(info->source, SERVER_NO_SOURCE);
-        g_hash_table_insert(((PulseServer*)data)->arriving->streams, g_strdup(name),
-                            g_memdup2(&source, sizeof source));
+    if (info) {
+        const PulseStream stream = {info->index, MIN(info->source, SERVER_NO_SOURCE),
+                                    g_strdup(pa.proplist_gets(info->proplist, "node.name"))};
+        g_array_append_val(((PulseServer*)data)->arriving->streams, stream);
     }
 }
 
@@ -66,11 +69,12 @@ static void ask(PulseServer* self) {
         return;
     }
     self->arriving = g_new(PulseSnapshot, 1);
-    *self->arriving = (PulseSnapshot){
-        candidates_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .request = self->requests};
-    libpulse_detach(pa.context_get_server_info(self->context, on_server, self));
+    *self->arriving =
+        (PulseSnapshot){candidates_new(), g_array_new(FALSE, FALSE, sizeof(PulseStream)),
+                        .request = self->requests};
+    g_array_set_clear_func(self->arriving->streams, stream_clear);
     libpulse_detach(pa.context_get_source_output_info_list(self->context, on_stream, self));
+    libpulse_detach(pa.context_get_server_info(self->context, on_server, self));
     libpulse_detach(pa.context_get_source_info_list(self->context, on_source, self));
 }
 
@@ -120,9 +124,13 @@ static GPtrArray* sources(const Server* server) {
 }
 
 static unsigned source_of(const Server* server, const char* stream) {
-    const unsigned* source =
-        g_hash_table_lookup(((const PulseServer*)server)->known->streams, stream);
-    return source ? *source : SERVER_NO_STREAM;
+    const GArray* streams = ((const PulseServer*)server)->known->streams;
+    unsigned source = SERVER_NO_STREAM;
+    for (unsigned index = 0; index < streams->len; ++index) {
+        const PulseStream* known = &g_array_index(streams, PulseStream, index);
+        source = g_strcmp0(known->name, stream) == 0 ? known->source : source;
+    }
+    return source;
 }
 
 static void disconnect(Server* server) {

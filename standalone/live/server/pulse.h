@@ -5,10 +5,17 @@
 #include "live/server/libpulse.h"
 #include "live/server/server.h"
 
+/// A stream that records.
+typedef struct {
+    uint32_t number;
+    unsigned source;
+    char* name; ///< Its `node.name`, or NULL.
+} PulseStream;
+
 /// What the server had at one moment.
 typedef struct {
     GPtrArray* sources;
-    GHashTable* streams; ///< A recording stream's source number, by its `node.name`.
+    GArray* streams;
     char* default_source;
     bool is_pulseaudio;
     unsigned request; ///< The last call to `refresh` that it answers.
