@@ -7,6 +7,7 @@ folders = ['settings', 'engine', 'allocation', 'guard', 'cli', 'commands', 'pape
            'papers/pruning', 'fuzz', 'threads']
 folders += lv2_dep.found() ? ['plugin', 'hosts'] : []
 folders += has_live ? ['live'] : []
+folders += has_python ? ['python'] : []
 folders += get_option('benchmarks').enabled() ? ['bench'] : []
 foreach folder : folders
   subdir(folder)

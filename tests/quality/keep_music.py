@@ -93,8 +93,7 @@ def bed(context: Context) -> None:
     for turn, name, piece in pieces(context):
         speech, pause = speech_with_pauses(context, turn)
         music = under_speech(piece, len(speech), 15)
-        # With the speech inverted in a second run, the sum of the outputs holds the music alone
-        # (Hagerman and Olofsson, 2004).
+        # With the speech inverted in a second run, the sum of the outputs holds the music alone.
         plus, minus = (context.engine.clean(music + sign * speech) for sign in (1, -1))
         before, after, voice, paused = (
             step_powers(x[RATE:]) for x in (music, (plus + minus) / 2, speech, pause)

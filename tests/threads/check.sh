@@ -18,8 +18,9 @@ rm -f "$build"/race.*
 export TSAN_OPTIONS="ignore_noninstrumented_modules=1 log_path=$build/race" G_SLICE=always-malloc
 status=0
 meson test -C "$build" --print-errorlogs --num-processes 1 --timeout-multiplier 10 \
-    batch 'live parts' 'live processor' || status=$?
-meson test -C "$build" --print-errorlogs --suite hosts 'live recording' || status=$?
+    batch 'live parts' 'live processor' 'live recorder' || status=$?
+meson test -C "$build" --print-errorlogs --num-processes 1 --suite hosts \
+    'live recording' 'live remote' || status=$?
 if compgen -G "$build/race.*" >/dev/null; then
     cat "$build"/race.*
     status=1
