@@ -1,5 +1,6 @@
 # Each folder adds its own sources and libraries.
 standalone_sources = []
+subdir('media')
 subdir('audio')
 standalone_deps = [engine_dep, audio_dep]
 standalone_include = include_directories('.')

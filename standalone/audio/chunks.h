@@ -2,10 +2,10 @@
 #ifndef TACET_AUDIO_CHUNKS_H
 #define TACET_AUDIO_CHUNKS_H
 
-#include "survey.h"
+#include "scan.h"
 
 /// Walks the chunks of a file, or of a pipe as far as its samples.
-void chunks_survey(Survey* survey, Source* source);
+void chunks_scan(Scan* scan, Source* source);
 
 /// Appends a chunk's name. W64 lengthens four letters into a GUID.
 void chunk_put_id(GByteArray* to, Family family, const char* id);

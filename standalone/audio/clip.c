@@ -69,6 +69,8 @@ AudioClip* audio_clip_load(const char* path, int rate_hz, bool mono, GError** er
         audio_clip_free(self);
         return NULL;
     }
+    self->source_rate_hz =
+        format->recorded_rate_hz > 0 ? format->recorded_rate_hz : format->rate_hz;
     return self;
 }
 

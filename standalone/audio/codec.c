@@ -13,7 +13,7 @@ static sf_count_t tell(void* file) {
     return ((CodecFile*)file)->position;
 }
 
-static sf_count_t seek(sf_count_t offset, int whence, void* data) {
+sf_count_t codec_seek(sf_count_t offset, int whence, void* data) {
     CodecFile* file = data;
     const int64_t base = whence == SEEK_CUR ? file->position : file->size;
     int64_t position = offset;
@@ -28,13 +28,13 @@ static SNDFILE* open_virtual(CodecFile* file, SF_VIRTUAL_IO io, SF_INFO* info, c
                              GError** error) {
     io.get_filelen = get_size;
     io.tell = tell;
-    io.seek = seek;
+    io.seek = codec_seek;
     // libsndfile keeps the cause of a failed open in a global.
     static GMutex lock;
     g_mutex_lock(&lock);
     SNDFILE* opened = sf_open_virtual(&io, io.read != NULL ? SFM_READ : SFM_WRITE, info, file);
     if (opened == NULL && sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT && io.read != NULL) {
-        audio_fail(error, name, "not a sound file, or not in a format that libsndfile reads");
+        audio_fail(error, name, "not a sound file, or not in a format that Tacet reads");
     } else if (opened == NULL) {
         const char* cause = sf_strerror(NULL);
         cause += g_str_has_prefix(cause, "Error : ") ? strlen("Error : ") : 0;
@@ -52,18 +52,4 @@ SNDFILE* codec_open_decoder(CodecFile* file, sf_vio_read read, SF_INFO* info, co
 SNDFILE* codec_open_encoder(CodecFile* file, sf_vio_write write, SF_INFO* info, const char* name,
                             GError** error) {
     return open_virtual(file, (SF_VIRTUAL_IO){.write = write}, info, name, error);
-}
-
-static sf_count_t discard(const void* bytes G_GNUC_UNUSED, sf_count_t size,
-                          void* file G_GNUC_UNUSED) {
-    return size;
-}
-
-bool codec_try_encoder(SF_INFO info, const char* name, GError** error) {
-    CodecFile nowhere = {0};
-    SNDFILE* encoder = codec_open_encoder(&nowhere, discard, &info, name, error);
-    if (encoder != NULL) {
-        sf_close(encoder);
-    }
-    return encoder != NULL;
 }

@@ -13,6 +13,9 @@ typedef struct {
     int64_t size;
 } CodecFile;
 
+/// Moves about in a CodecFile, as lseek does.
+sf_count_t codec_seek(sf_count_t offset, int whence, void* data);
+
 /// Opens for reading. On failure, returns NULL and blames the file called `name`.
 SNDFILE* codec_open_decoder(CodecFile* file, sf_vio_read read, SF_INFO* info, const char* name,
                             GError** error);
@@ -20,8 +23,5 @@ SNDFILE* codec_open_decoder(CodecFile* file, sf_vio_read read, SF_INFO* info, co
 /// Opens for writing, likewise.
 SNDFILE* codec_open_encoder(CodecFile* file, sf_vio_write write, SF_INFO* info, const char* name,
                             GError** error);
-
-/// Tells whether an encoder would open. The lossy ones refuse rates that sf_format_check allows.
-bool codec_try_encoder(SF_INFO info, const char* name, GError** error);
 
 #endif

@@ -36,7 +36,20 @@ static const struct {
     {"svx", SF_FORMAT_SVX},
     {"avr", SF_FORMAT_AVR},
     {"pvf", SF_FORMAT_PVF},
+    {"m4a", AUDIO_M4A},
+    {"m4b", AUDIO_M4A},
+    {"mp4", AUDIO_MP4},
+    {"m4v", AUDIO_MP4},
+    {"mov", AUDIO_MOV},
+    {"mka", AUDIO_MKA},
+    {"mkv", AUDIO_MKV},
+    {"webm", AUDIO_WEBM},
+    {"aac", AUDIO_ADTS | AUDIO_AAC},
 };
+
+static const char* const read_only[] = {"3ga", "3gp",  "ac3", "amr",  "ape", "avi",  "dff", "dsf",
+                                        "dts", "eac3", "flv", "m2ts", "mpc", "mpeg", "mpg", "mts",
+                                        "ra",  "shn",  "spx", "tta",  "wma", "wmv",  "wv"};
 
 typedef struct {
     const char* name;
@@ -48,16 +61,30 @@ typedef struct {
 
 // The last row stands for the telephone codecs and the many kinds of ADPCM.
 static const Encoding encodings[] = {
-    {"pcm8", SF_FORMAT_PCM_S8, 8, 1, false},       {"pcm8", SF_FORMAT_PCM_U8, 8, 1, false},
-    {"pcm16", SF_FORMAT_PCM_16, 16, 2, false},     {"pcm24", SF_FORMAT_PCM_24, 24, 3, false},
-    {"pcm32", SF_FORMAT_PCM_32, 32, 4, false},     {"float", SF_FORMAT_FLOAT, 0, 4, false},
-    {"double", SF_FORMAT_DOUBLE, 0, 8, false},     {"ulaw", SF_FORMAT_ULAW, 16, 1, false},
-    {"alaw", SF_FORMAT_ALAW, 16, 1, false},        {"alac16", SF_FORMAT_ALAC_16, 16, 0, false},
-    {"alac20", SF_FORMAT_ALAC_20, 20, 0, false},   {"alac24", SF_FORMAT_ALAC_24, 24, 0, false},
-    {"alac32", SF_FORMAT_ALAC_32, 32, 0, false},   {"dwvw24", SF_FORMAT_DWVW_24, 24, 0, false},
-    {"vorbis", SF_FORMAT_VORBIS, 0, 0, true},      {"opus", SF_FORMAT_OPUS, 0, 0, true},
-    {"mp1", SF_FORMAT_MPEG_LAYER_I, 0, 0, true},   {"mp2", SF_FORMAT_MPEG_LAYER_II, 0, 0, true},
-    {"mp3", SF_FORMAT_MPEG_LAYER_III, 0, 0, true}, {"compressed", 0, 16, 0, true},
+    {"pcm8", SF_FORMAT_PCM_S8, 8, 1, false},
+    {"pcm8", SF_FORMAT_PCM_U8, 8, 1, false},
+    {"pcm16", SF_FORMAT_PCM_16, 16, 2, false},
+    {"pcm24", SF_FORMAT_PCM_24, 24, 3, false},
+    {"pcm32", SF_FORMAT_PCM_32, 32, 4, false},
+    {"float", SF_FORMAT_FLOAT, 0, 4, false},
+    {"double", SF_FORMAT_DOUBLE, 0, 8, false},
+    {"ulaw", SF_FORMAT_ULAW, 16, 1, false},
+    {"alaw", SF_FORMAT_ALAW, 16, 1, false},
+    {"alac16", SF_FORMAT_ALAC_16, 16, 0, false},
+    {"alac20", SF_FORMAT_ALAC_20, 20, 0, false},
+    {"alac24", SF_FORMAT_ALAC_24, 24, 0, false},
+    {"alac32", SF_FORMAT_ALAC_32, 32, 0, false},
+    {"dwvw24", SF_FORMAT_DWVW_24, 24, 0, false},
+    {"vorbis", SF_FORMAT_VORBIS, 0, 0, true},
+    {"opus", SF_FORMAT_OPUS, 0, 0, true},
+    {"mp1", SF_FORMAT_MPEG_LAYER_I, 0, 0, true},
+    {"mp2", SF_FORMAT_MPEG_LAYER_II, 0, 0, true},
+    {"mp3", SF_FORMAT_MPEG_LAYER_III, 0, 0, true},
+    {"aac", AUDIO_AAC, 0, 0, true},
+    {"ac3", AUDIO_AC3, 0, 0, true},
+    {"eac3", AUDIO_EAC3, 0, 0, true},
+    {"lossy", AUDIO_OTHER_LOSSY, 0, 0, true},
+    {"compressed", 0, 16, 0, true},
 };
 
 const char* audio_extension(const char* path) {
@@ -69,6 +96,11 @@ int audio_container_of_extension(const char* extension) {
     for (size_t i = 0; i < G_N_ELEMENTS(containers); i++) {
         if (g_ascii_strcasecmp(extension, containers[i].extension) == 0) {
             return containers[i].type;
+        }
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(read_only); i++) {
+        if (g_ascii_strcasecmp(extension, read_only[i]) == 0) {
+            return AUDIO_READ_ONLY;
         }
     }
     return 0;
@@ -84,9 +116,9 @@ const char* audio_container_name(int type) {
             return containers[i].extension;
         }
     }
-    SF_FORMAT_INFO info = {.format = type & SF_FORMAT_TYPEMASK, .name = "unknown"};
+    SF_FORMAT_INFO info = {.format = type & SF_FORMAT_TYPEMASK, .name = "other"};
     sf_command(NULL, SFC_GET_FORMAT_INFO, &info, sizeof info);
-    return info.name != NULL ? info.name : "unknown";
+    return info.name != NULL ? info.name : "other";
 }
 
 static const Encoding* encoding_of(int type) {
@@ -107,6 +139,21 @@ int audio_encoding_of_name(const char* name) {
         row++;
     }
     return row->encoding;
+}
+
+int audio_encoding_of_bits(unsigned bits) {
+    static const int by_bytes[] = {SF_FORMAT_FLOAT, SF_FORMAT_PCM_S8, SF_FORMAT_PCM_16,
+                                   SF_FORMAT_PCM_24, SF_FORMAT_PCM_32};
+    return by_bytes[MIN((bits + 7) / 8, 4)];
+}
+
+bool audio_is_movie(int type) {
+    return type >= AUDIO_M4A && type < AUDIO_ADTS;
+}
+
+bool audio_needs_media(int type) {
+    const int container = type & SF_FORMAT_TYPEMASK;
+    return container >= AUDIO_M4A || container == SF_FORMAT_OGG || container == SF_FORMAT_MPEG;
 }
 
 unsigned audio_integer_bits(int type) {

@@ -1,9 +1,11 @@
 #include "ogg.h"
 
+#include "flac.h"
+
 #include <ogg/ogg.h>
 #include <string.h>
 
-enum { PIECE_BYTES = 65536, COMMENT_PACKET = 1, PAGE_NUMBER_OFFSET = 18, MOST_SPEAKERS = 8 };
+enum { PIECE_BYTES = 65536, COMMENT_PACKET = 1, SERIAL_OFFSET = 14, PAGE_NUMBER_OFFSET = 18 };
 
 #define VORBIS_COMMENT_SIGN "\3vorbis"
 #define OPUS_COMMENT_SIGN "OpusTags"
@@ -13,6 +15,7 @@ typedef struct {
     ogg_sync_state sync;
     ogg_stream_state stream;
     bool has_started;
+    bool is_flac;
 } Demuxer;
 
 static bool next_page(Demuxer* self, ogg_page* page) {
@@ -38,71 +41,50 @@ static void demuxer_clear(Demuxer* self) {
     ogg_stream_clear(&self->stream);
 }
 
-static void find_comments(Survey* survey, Demuxer* demuxer, ogg_page* page) {
+static void find_comments(Scan* scan, Demuxer* demuxer, ogg_page* page) {
     ogg_packet packet;
-    survey->is_oversized =
-        !metadata_has_room(survey->metadata, (uint64_t)demuxer->stream.body_fill);
+    scan->is_oversized = !metadata_has_room(scan->metadata, (uint64_t)demuxer->stream.body_fill);
     ogg_stream_pagein(&demuxer->stream, page);
     while (ogg_stream_packetout(&demuxer->stream, &packet) > 0) {
         Cursor cursor = {.at = packet.packet, .left = (size_t)packet.bytes};
-        if (packet.packetno == COMMENT_PACKET && (cursor_skip_text(&cursor, VORBIS_COMMENT_SIGN) ||
-                                                  cursor_skip_text(&cursor, OPUS_COMMENT_SIGN))) {
-            metadata_add(survey->metadata, CHUNK_COMMENTS, g_bytes_new(cursor.at, cursor.left));
+        if (packet.packetno == 0) {
+            demuxer->is_flac = cursor_skip_text(&cursor, "\177FLAC");
+        } else if (demuxer->is_flac) {
+            flac_take_block(scan->metadata, cursor);
+        } else if (packet.packetno == COMMENT_PACKET) {
+            // Speex has no sign.
+            cursor_skip_text(&cursor, cursor.left > 0 && *cursor.at == 'O' ? OPUS_COMMENT_SIGN
+                                                                           : VORBIS_COMMENT_SIGN);
+            metadata_add(scan->metadata, CHUNK_COMMENTS, g_bytes_new(cursor.at, cursor.left));
         }
     }
 }
 
-void ogg_survey(Survey* survey, Source* source) {
+void ogg_scan(Scan* scan, Source* source) {
     Demuxer demuxer = {0};
     ogg_sync_init(&demuxer.sync);
     uint8_t piece[PIECE_BYTES];
     size_t size = 0;
+    bool has_sound = false;
     bool has_ended = false;
-    for (int64_t position = 0; (size = source_read(source, position, piece, sizeof piece)) > 0;
+    for (int64_t position = scan->start;
+         !scan->is_joined && (size = source_read(source, position, piece, sizeof piece)) > 0;
          position += (int64_t)size) {
         feed(&demuxer, piece, size);
-        for (ogg_page page; next_page(&demuxer, &page);) {
-            if (ogg_page_bos(&page) && demuxer.stream.packetno > 0) {
-                survey->is_chained = true;
-            } else if (demuxer.stream.packetno <= COMMENT_PACKET && !survey->is_oversized) {
-                find_comments(survey, &demuxer, &page);
+        for (ogg_page page; !scan->is_joined && next_page(&demuxer, &page);) {
+            scan->is_joined = has_sound && ogg_page_bos(&page);
+            has_sound = has_sound || ogg_page_granulepos(&page) > 0;
+            has_ended = has_ended || ogg_page_eos(&page);
+            if (scan->is_joined) {
+                const int64_t unread = demuxer.sync.fill - demuxer.sync.returned;
+                scan->end = position + (int64_t)size - unread - page.header_len - page.body_len;
+            } else if (!has_sound && !scan->is_oversized) {
+                find_comments(scan, &demuxer, &page);
             }
-            has_ended = ogg_page_eos(&page) != 0;
         }
     }
-    survey->is_truncated = !has_ended;
+    scan->is_truncated = !has_ended;
     demuxer_clear(&demuxer);
-}
-
-/// For each of WAV's channels, its place in Ogg.
-static const uint8_t ogg_places[MOST_SPEAKERS + 1][MOST_SPEAKERS] = {
-    [3] = {0, 2, 1},
-    [5] = {0, 2, 1, 3, 4},
-    [6] = {0, 2, 1, 5, 3, 4},
-    [7] = {0, 2, 1, 6, 5, 3, 4},
-    [8] = {0, 2, 1, 7, 5, 6, 3, 4},
-};
-
-static void reorder(double* frames, size_t count, unsigned channels, bool is_from_ogg) {
-    if (channels > MOST_SPEAKERS || ogg_places[channels][1] == 0) {
-        return;
-    }
-    for (double* frame = frames; frame < frames + count * channels; frame += channels) {
-        double old[MOST_SPEAKERS];
-        memcpy(old, frame, channels * sizeof *frame);
-        for (unsigned wav = 0; wav < channels; wav++) {
-            const unsigned ogg = ogg_places[channels][wav];
-            frame[is_from_ogg ? wav : ogg] = old[is_from_ogg ? ogg : wav];
-        }
-    }
-}
-
-void ogg_to_wav_order(double* frames, size_t count, unsigned channels) {
-    reorder(frames, count, channels, true);
-}
-
-void ogg_from_wav_order(double* frames, size_t count, unsigned channels) {
-    reorder(frames, count, channels, false);
 }
 
 struct OggRetagger {
@@ -112,19 +94,22 @@ struct OggRetagger {
     ogg_stream_state headers;
     long header_packets; ///< Vorbis has three, and Opus two.
     uint64_t pages_written;
+    uint32_t serial;
 };
 
-OggRetagger* ogg_retagger_new(Sink* sink, GBytes* comments) {
+OggRetagger* ogg_retagger_new(Sink* sink, GBytes* comments, uint32_t serial) {
     OggRetagger* self = g_new0(OggRetagger, 1);
     self->sink = sink;
     self->comments = g_bytes_ref(comments);
     self->header_packets = 3;
+    self->serial = serial;
     ogg_sync_init(&self->demuxer.sync);
     return self;
 }
 
 static void write_page(OggRetagger* self, ogg_page* page) {
     store_number(page->header + PAGE_NUMBER_OFFSET, self->pages_written++, 4, LITTLE_END);
+    store_number(page->header + SERIAL_OFFSET, self->serial, 4, LITTLE_END);
     ogg_page_checksum_set(page);
     sink_write(self->sink, page->header, (size_t)page->header_len);
     sink_write(self->sink, page->body, (size_t)page->body_len);

@@ -1,22 +1,17 @@
-/// Ogg Vorbis and Opus: their comments, whether they are whole, and their order of channels.
+/// Ogg files: whether they are whole, and their comments, of which FFmpeg merges any that share a
+/// key.
 #ifndef TACET_AUDIO_OGG_H
 #define TACET_AUDIO_OGG_H
 
+#include "scan.h"
 #include "sink.h"
-#include "survey.h"
 
-void ogg_survey(Survey* survey, Source* source);
+void ogg_scan(Scan* scan, Source* source);
 
-/// Puts interleaved frames from Ogg's order of speakers into WAV's.
-void ogg_to_wav_order(double* frames, size_t count, unsigned channels);
-
-/// Puts interleaved frames from WAV's order of speakers into Ogg's.
-void ogg_from_wav_order(double* frames, size_t count, unsigned channels);
-
-/// Passes an encoder's stream on to a sink with other comments in it.
+/// Passes an encoder's stream on to a sink with other comments and another serial number.
 typedef struct OggRetagger OggRetagger;
 
-OggRetagger* ogg_retagger_new(Sink* sink, GBytes* comments);
+OggRetagger* ogg_retagger_new(Sink* sink, GBytes* comments, uint32_t serial);
 void ogg_retagger_write(OggRetagger* self, const void* bytes, size_t size);
 
 /// NULL is allowed.

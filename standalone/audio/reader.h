@@ -3,6 +3,7 @@
 #define TACET_AUDIO_READER_H
 
 #include "format.h"
+#include "media/media.h"
 #include "metadata/metadata.h"
 
 typedef struct AudioReader AudioReader;
@@ -11,8 +12,21 @@ typedef struct AudioReader AudioReader;
 /// it comes; any other is first copied to a temporary file.
 AudioReader* audio_reader_open(const char* path, GError** error);
 
-/// Like audio_reader_open, but any pipe is copied, so that audio_reader_rewind works.
-AudioReader* audio_reader_open_rewindable(const char* path, GError** error);
+/// Like audio_reader_open, for any sound track, counting from 0. If it `rewinds`, any pipe is
+/// copied.
+AudioReader* audio_reader_open_track(const char* path, unsigned track, bool rewinds,
+                                     GError** error);
+
+/// Opens another track of a file that has several.
+AudioReader* audio_reader_open_another(const AudioReader* first, unsigned track, GError** error);
+
+unsigned audio_reader_tracks(const AudioReader* self);
+
+/// Returns the mean bits a second of a lossy track, or 0. Call it before reading.
+int64_t audio_reader_bit_rate(AudioReader* self);
+
+/// Returns the track, if the rest of its file can be copied to a movie. A rewind replaces it.
+const MediaReader* audio_reader_movie(const AudioReader* self);
 
 const AudioFormat* audio_reader_format(const AudioReader* self);
 const Metadata* audio_reader_metadata(const AudioReader* self);
@@ -30,12 +44,12 @@ double audio_reader_progress(const AudioReader* self);
 /// Tells whether every read from the disk or the pipe has succeeded.
 bool audio_reader_check(const AudioReader* self, GError** error);
 
-/// Says why less is read than was recorded, such as "truncated", or returns NULL. Some damage shows
-/// only once reading has ended.
-const char* audio_reader_damage(const AudioReader* self);
+/// Says what is damaged or missing, such as "truncated", for the caller to free, or returns NULL.
+/// Damaged frames are read as silence. Some damage shows only once reading has ended.
+char* audio_reader_damage(const AudioReader* self);
 
-/// Adds a sentence to `warnings` for each oddity that did not stop the reading.
-void audio_reader_list_oddities(const AudioReader* self, GPtrArray* warnings);
+/// Tells whether the header's length was wrong, and the file's own was used.
+bool audio_reader_was_unfinished(const AudioReader* self);
 
 /// NULL is allowed.
 void audio_reader_free(AudioReader* self);

@@ -3,6 +3,7 @@
 #include "error.h"
 #include "inputs.h"
 #include "privacy.h"
+#include "source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,9 +17,10 @@ enum { BUFFER_BYTES = 32 << 10, WRITEBACK_BYTES = 8 << 20, NEW_FILE_MODE = 0666 
 
 struct Sink {
     char* name;
-    char* path;  ///< Where the name leads, if it is a link.
-    char* draft; ///< The hidden name of the unfinished file, if it has one.
+    char* path;    ///< Where the name leads, if it is a link.
+    char* partial; ///< The hidden name of the unfinished file, if it has one.
     int descriptor;
+    int held_stream; ///< Where the temporary file `descriptor` is to go, or -1.
     int failure;
     bool replace;
     bool is_stream;
@@ -30,20 +32,20 @@ struct Sink {
     uint8_t buffer[BUFFER_BYTES];
 };
 
-static GMutex drafts_lock;
-static GSList* drafts; ///< The names that sink_abandon_all removes.
+static GMutex partials_lock;
+static GSList* partials; ///< The names that sink_abandon_all removes.
 
-/// Call with drafts_lock held.
-static void name_draft(Sink* self) {
+/// Call with partials_lock held.
+static void name_partial(Sink* self) {
     g_autofree char* folder = g_path_get_dirname(self->path);
-    self->draft =
+    self->partial =
         g_strdup_printf("%s/.tacet-%08x%08x.partial", folder, g_random_int(), g_random_int());
-    drafts = g_slist_prepend(drafts, self->draft);
+    partials = g_slist_prepend(partials, self->partial);
 }
 
 // A file with no name vanishes however the process ends. NFS and FAT have no such files, and
 // without /proc one could never be given a name.
-static int open_draft(Sink* self) {
+static int open_unfinished(Sink* self) {
     g_autofree char* folder = g_path_get_dirname(self->path);
     if (access("/proc/self/fd", X_OK) == 0) {
         const int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
@@ -51,9 +53,9 @@ static int open_draft(Sink* self) {
             return descriptor;
         }
     }
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&drafts_lock);
-    name_draft(self);
-    return open(self->draft, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&partials_lock);
+    name_partial(self);
+    return open(self->partial, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
 }
 
 static int open_target(Sink* self) {
@@ -64,7 +66,7 @@ static int open_target(Sink* self) {
     }
     if (stat(self->path, &old) != 0) {
         const bool is_free = errno == ENOENT && !g_file_test(self->path, G_FILE_TEST_IS_SYMLINK);
-        return is_free ? open_draft(self) : -1;
+        return is_free ? open_unfinished(self) : -1;
     }
     if (!S_ISREG(old.st_mode)) {
         self->is_stream = true;
@@ -80,7 +82,7 @@ static int open_target(Sink* self) {
     }
     g_free(self->path);
     self->path = real;
-    return open_draft(self);
+    return open_unfinished(self);
 }
 
 Sink* sink_open(const char* path, bool replace, GError** error) {
@@ -91,6 +93,7 @@ Sink* sink_open(const char* path, bool replace, GError** error) {
     self->path = g_strdup(path);
     self->name = g_strdup(g_str_equal(path, "-") ? "standard output" : path);
     self->replace = replace;
+    self->held_stream = -1;
     self->descriptor = open_target(self);
     if (self->descriptor < 0) {
         audio_fail(error, path, "%s",
@@ -109,7 +112,7 @@ void sink_keep_as_private_as(Sink* self, const char* path) {
 }
 
 bool sink_is_seekable(const Sink* self) {
-    return !self->is_stream;
+    return !self->is_stream || self->held_stream >= 0;
 }
 
 // Starting the disk early leaves little for the final sync to wait for.
@@ -146,6 +149,31 @@ void sink_write(Sink* self, const void* bytes, size_t size) {
             flush(self);
         }
     }
+}
+
+void sink_hold(Sink* self) {
+    if (self->is_stream) {
+        self->held_stream = self->descriptor;
+        self->descriptor = open_temporary();
+        self->failure = self->descriptor < 0 ? errno : 0;
+    }
+}
+
+void sink_release(Sink* self) {
+    if (self->held_stream < 0) {
+        return;
+    }
+    const int copy = self->descriptor;
+    self->descriptor = self->held_stream;
+    self->held_stream = -1;
+    for (int64_t done = 0; done < self->size && self->failure == 0;) {
+        const ssize_t count = pread(copy, self->buffer, BUFFER_BYTES, done);
+        self->failure = count > 0 ? 0 : EIO;
+        self->buffered = (size_t)MAX(count, 0);
+        done += count;
+        flush(self);
+    }
+    close(copy);
 }
 
 void sink_seek(Sink* self, int64_t position) {
@@ -203,18 +231,18 @@ static bool rename_to_new(const char* from, const char* to) {
 }
 
 static bool give_name(Sink* self) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&drafts_lock);
-    if (self->draft == NULL) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&partials_lock);
+    if (self->partial == NULL) {
         if (!self->replace) {
             return link_descriptor(self->descriptor, self->path);
         }
-        name_draft(self);
-        if (!link_descriptor(self->descriptor, self->draft)) {
+        name_partial(self);
+        if (!link_descriptor(self->descriptor, self->partial)) {
             return false;
         }
     }
-    return self->replace ? rename(self->draft, self->path) == 0
-                         : rename_to_new(self->draft, self->path);
+    return self->replace ? rename(self->partial, self->path) == 0
+                         : rename_to_new(self->partial, self->path);
 }
 
 bool sink_flush(Sink* self, GError** error) {
@@ -256,21 +284,24 @@ void sink_free(Sink* self) {
     if (self->descriptor >= 0) {
         close(self->descriptor);
     }
-    if (self->draft != NULL) {
-        g_mutex_lock(&drafts_lock);
-        unlink(self->draft);
-        drafts = g_slist_remove(drafts, self->draft);
-        g_mutex_unlock(&drafts_lock);
+    if (self->held_stream >= 0) {
+        close(self->held_stream);
+    }
+    if (self->partial != NULL) {
+        g_mutex_lock(&partials_lock);
+        unlink(self->partial);
+        partials = g_slist_remove(partials, self->partial);
+        g_mutex_unlock(&partials_lock);
     }
     g_free(self->name);
-    g_free(self->draft);
+    g_free(self->partial);
     g_free(self->path);
     g_free(self);
 }
 
 void sink_abandon_all(void) {
-    g_mutex_lock(&drafts_lock);
-    for (const GSList* draft = drafts; draft != NULL; draft = draft->next) {
-        unlink(draft->data);
+    g_mutex_lock(&partials_lock);
+    for (const GSList* partial = partials; partial != NULL; partial = partial->next) {
+        unlink(partial->data);
     }
 }

@@ -24,6 +24,12 @@ const char* sink_name(const Sink* self);
 /// Tells whether sink_seek and sink_truncate may be used.
 bool sink_is_seekable(const Sink* self);
 
+/// Makes an empty stream seekable, by holding it in a temporary file until sink_release.
+void sink_hold(Sink* self);
+
+/// Sends a held stream on its way.
+void sink_release(Sink* self);
+
 void sink_write(Sink* self, const void* bytes, size_t size);
 void sink_seek(Sink* self, int64_t position);
 void sink_truncate(Sink* self, int64_t size);

@@ -30,6 +30,22 @@ bool source_open(Source* self, const char* path) {
     return !S_ISDIR(status.st_mode) || note_failure(self, EISDIR);
 }
 
+Source source_duplicate(const Source* self) {
+    const int descriptor = fcntl(self->descriptor, F_DUPFD_CLOEXEC, 0);
+    return (Source){
+        .descriptor = descriptor, .size = self->size, .failure = descriptor < 0 ? errno : 0};
+}
+
+// Unlike tmpfile(), this heeds TMPDIR, and /tmp is often too small for a recording.
+int open_temporary(void) {
+    g_autofree char* name = g_build_filename(g_get_tmp_dir(), "tacet-XXXXXX", NULL);
+    const int descriptor = g_mkstemp(name);
+    if (descriptor >= 0) {
+        unlink(name);
+    }
+    return descriptor;
+}
+
 bool source_is_pipe(const Source* self) {
     return self->head != NULL;
 }
@@ -116,12 +132,9 @@ bool source_spool(Source* self) {
     if (!source_is_pipe(self)) {
         return true;
     }
-    // Unlike tmpfile(), this heeds TMPDIR, and /tmp is often too small for a recording.
-    g_autofree char* name = g_build_filename(g_get_tmp_dir(), "tacet-XXXXXX", NULL);
-    FILE* copy = NULL;
-    const int descriptor = g_mkstemp(name);
-    if (descriptor < 0 || unlink(name) != 0 || (copy = fdopen(descriptor, "w+")) == NULL ||
-        !copy_to(self, copy)) {
+    const int descriptor = open_temporary();
+    FILE* copy = descriptor >= 0 ? fdopen(descriptor, "w+") : NULL;
+    if (copy == NULL || !copy_to(self, copy)) {
         note_failure(self, errno);
     }
     if (copy != NULL) {

@@ -29,6 +29,12 @@ GBytes* source_read_bytes(Source* self, int64_t position, size_t size);
 /// Tells whether `text`, of at most 16 bytes, stands at this position.
 bool source_has_text(Source* self, int64_t position, const char* text);
 
+/// Returns a second handle on a source that is not a pipe.
+Source source_duplicate(const Source* self);
+
+/// Returns a descriptor of a file in TMPDIR that has no name, or -1.
+int open_temporary(void);
+
 bool source_is_pipe(const Source* self);
 
 /// Stops keeping a pipe's bytes. From now on each read must start where the last one ended.

@@ -8,6 +8,7 @@
 #include "progress.h"
 #include "report.h"
 
+#include <errno.h>
 #include <glib-unix.h>
 #include <stdio.h>
 
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
     Batch* batch;
     Task* task;
-} Delivery;
+} Completion;
 
 static void print_plan(const Task* task) {
     const AudioFormat* source = &task->source;
@@ -70,11 +71,11 @@ static void announce(Batch* self, const Task* task) {
 }
 
 static gboolean receive(void* data) {
-    const Delivery* delivery = data;
-    delivery->task->is_committing = false;
-    delivery->batch->finished++;
-    if (delivery->task->outcome != OUTCOME_FAILED || !interrupt_is_held()) {
-        announce(delivery->batch, delivery->task);
+    const Completion* completion = data;
+    completion->task->is_committing = false;
+    completion->batch->finished++;
+    if (completion->task->outcome != OUTCOME_FAILED || !interrupt_is_held()) {
+        announce(completion->batch, completion->task);
     }
     return G_SOURCE_REMOVE;
 }
@@ -85,23 +86,23 @@ static void work(void* task, void* batch) {
         g_thread_pool_push(self->pool, task, NULL);
         return;
     }
-    const Delivery delivery = {self, task};
-    g_idle_add_full(G_PRIORITY_DEFAULT, receive, g_memdup2(&delivery, sizeof delivery), g_free);
+    const Completion completion = {self, task};
+    g_idle_add_full(G_PRIORITY_DEFAULT, receive, g_memdup2(&completion, sizeof completion), g_free);
 }
 
 static gboolean tick(void* batch) {
     Batch* self = batch;
-    Advance advance = {.seconds = (double)(g_get_monotonic_time() - self->start_time) * 1e-6,
-                       .work_total = -self->work_avoided,
-                       .files_done = self->finished,
-                       .files_total = self->tasks->len};
+    ProgressState state = {.seconds = (double)(g_get_monotonic_time() - self->start_time) * 1e-6,
+                           .work_total = -self->work_avoided,
+                           .files_done = self->finished,
+                           .files_total = self->tasks->len};
     for (size_t i = 0; i < self->tasks->len; i++) {
         const Task* task = self->tasks->pdata[i];
-        advance.work_total += task->work;
-        advance.work_done += task->work * (double)task->progress;
+        state.work_total += task->work;
+        state.work_done += task->work * (double)task->progress;
     }
     if (!self->request->quiet) {
-        progress_show(&self->progress, &advance);
+        progress_show(&self->progress, &state);
     }
     return G_SOURCE_CONTINUE;
 }
@@ -129,8 +130,7 @@ static int longest_first(const void* a, const void* b) {
     return (first < second) - (first > second);
 }
 
-static void run_tasks(Batch* self) {
-    const int signals = interrupt_hold();
+static void run_tasks(Batch* self, int signals) {
     const guint sources[] = {
         g_unix_fd_add_full(G_PRIORITY_HIGH, signals, G_IO_IN, on_interrupt, self, NULL),
         g_timeout_add(TICK_MILLISECONDS, tick, self)};
@@ -194,7 +194,11 @@ int batch_run(const Request* request, Journal* journal, GPtrArray* tasks) {
                   .report = report,
                   .progress = {.is_terminal = isatty(STDERR_FILENO) != 0},
                   .start_time = g_get_monotonic_time()};
-    run_tasks(&self);
+    const int signals = interrupt_hold();
+    if (signals < 0) {
+        return fail("cannot watch for signals: %s", g_strerror(errno));
+    }
+    run_tasks(&self, signals);
     if (request->is_batch && !request->quiet) {
         print_summary(&self);
     }

@@ -8,7 +8,7 @@
 typedef struct {
     GHashTable* outputs; ///< From a resolved path to what it is to be made from.
     bool is_safe;
-} Claims;
+} OutputSet;
 
 bool is_inside(const char* path, const char* folder) {
     const size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
@@ -16,7 +16,7 @@ bool is_inside(const char* path, const char* folder) {
 }
 
 /// Returns whether a file stands there already.
-static bool claim_output(Claims* self, const char* path, const char* maker) {
+static bool add_output(OutputSet* self, const char* path, const char* maker) {
     const bool is_dash = g_str_equal(path, "-");
     char* place = is_dash ? g_strdup(path) : resolve_path(path);
     const char* rival = g_hash_table_lookup(self->outputs, place);
@@ -35,21 +35,21 @@ static bool claim_output(Claims* self, const char* path, const char* maker) {
 bool check_for_clashes(const Request* request, GPtrArray* tasks) {
     static const char* const roles[PRODUCT_COUNT] = {"", "the residual of ", "the plot of "};
     g_autoptr(GHashTable) outputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Claims claims = {.outputs = outputs, .is_safe = true};
+    OutputSet set = {.outputs = outputs, .is_safe = true};
     for (size_t i = 0; i < tasks->len; i++) {
         inputs_add(((Task*)tasks->pdata[i])->input);
     }
     if (request->report != NULL) {
-        claim_output(&claims, request->report, "the report");
+        add_output(&set, request->report, "the report");
     }
     for (size_t i = 0; i < tasks->len; i++) {
         Task* task = tasks->pdata[i];
         for (int product = 0; product < PRODUCT_COUNT; product++) {
             if (task->paths[product] != NULL) {
                 g_autofree char* maker = g_strconcat(roles[product], task_name(task), NULL);
-                task->exists[product] = claim_output(&claims, task->paths[product], maker);
+                task->exists[product] = add_output(&set, task->paths[product], maker);
             }
         }
     }
-    return claims.is_safe;
+    return set.is_safe;
 }

@@ -10,7 +10,7 @@ enum { STEPS_PER_READ = 8 };
 
 struct Cleaner {
     AudioReader* reader;
-    Bank bank;
+    Denoisers group;
     Limiter limiter;
     bool limits;
     size_t latency; ///< Of the denoisers and the limiter.
@@ -25,21 +25,21 @@ struct Cleaner {
 };
 
 static double* queued(const Cleaner* self, size_t frame) {
-    return self->queue + frame * self->bank.channels;
+    return self->queue + frame * self->group.channels;
 }
 
 static size_t bytes_of(const Cleaner* self, size_t frames) {
-    return frames * self->bank.channels * sizeof(double);
+    return frames * self->group.channels * sizeof(double);
 }
 
-static size_t frames_unheard(const Cleaner* self) {
+static size_t frames_waiting(const Cleaner* self) {
     return self->queue_end - self->queue_start - self->latency;
 }
 
 static size_t read_frames(Cleaner* self, double* frames, size_t wanted) {
     const size_t count = audio_reader_read(self->reader, frames, wanted);
     if (audio_integer_bits(audio_reader_format(self->reader)->type) == 0) {
-        for (size_t i = 0; i < count * self->bank.channels; i++) {
+        for (size_t i = 0; i < count * self->group.channels; i++) {
             if (!isfinite(frames[i])) {
                 frames[i] = 0.0;
                 self->invalid_samples++;
@@ -67,23 +67,23 @@ static void refill(Cleaner* self, size_t wanted) {
 static void pass_over(Cleaner* self, uint64_t frames, bool learns) {
     double* block = limiter_input(&self->limiter);
     for (size_t count = 1; frames > 0 && count > 0; frames -= count) {
-        count = audio_reader_read(self->reader, block, (size_t)MIN(frames, self->bank.step));
+        count = audio_reader_read(self->reader, block, (size_t)MIN(frames, self->group.step));
         if (learns) {
-            bank_learn(&self->bank, block, count);
+            denoisers_learn(&self->group, block, count);
         }
     }
 }
 
 static bool learn(Cleaner* self, const Request* request, const char* name, GError** error) {
-    const Bank* bank = &self->bank;
+    const Denoisers* group = &self->group;
     const double rate_hz = audio_reader_format(self->reader)->rate_hz;
     const uint64_t start = (uint64_t)llround(request->learn_from * rate_hz);
     pass_over(self, start, false);
     pass_over(self, (uint64_t)llround(request->learn_to * rate_hz) - start, true);
     unsigned profiles = 0;
-    for (unsigned i = 0; i < bank->count; i++) {
-        profiles += tacet_denoiser_finish_learning(bank->denoisers[i], NULL);
-        tacet_denoiser_reset(bank->denoisers[i]);
+    for (unsigned i = 0; i < group->count; i++) {
+        profiles += tacet_denoiser_finish_learning(group->denoisers[i], NULL);
+        tacet_denoiser_reset(group->denoisers[i]);
     }
     if (profiles == 0) {
         return audio_fail(error, name, "from %g to %g s it has too little sound to learn from",
@@ -97,7 +97,7 @@ static void fit_to_output(Cleaner* self, int type) {
     const bool keeps_encoding = ((type ^ format->type) & SF_FORMAT_SUBMASK) == 0;
     self->bits = keeps_encoding ? format->valid_bits : 0;
     self->limits = audio_integer_bits(type) > 0 || audio_is_lossy(type);
-    self->limiter = limiter_make(format, self->bank.step,
+    self->limiter = limiter_make(format, self->group.step,
                                  self->bits > 0 ? self->bits : audio_integer_bits(type));
 }
 
@@ -105,26 +105,26 @@ Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_typ
                      GError** error) {
     g_autoptr(Cleaner) self = g_new0(Cleaner, 1);
     self->reader = reader;
-    TacetStatus status = bank_init(&self->bank, request, audio_reader_format(reader));
+    TacetStatus status = denoisers_init(&self->group, request, audio_reader_format(reader));
     if (status != TACET_OK) {
         audio_fail(error, name, "%s", tacet_status_text(status));
         return NULL;
     }
     fit_to_output(self, output_type);
-    const TacetDenoiser* denoiser = self->bank.denoisers[0];
+    const TacetDenoiser* denoiser = self->group.denoisers[0];
     const size_t opening = request->stream ? 0 : tacet_denoiser_priming_frames(denoiser);
     self->latency = tacet_denoiser_latency(denoiser) + self->limiter.delay;
     self->queue_end = self->latency;
     self->frames_to_drop = self->latency;
     self->queue = g_malloc0(
-        bytes_of(self, MAX(opening, STEPS_PER_READ * self->bank.step) + 2 * self->latency));
+        bytes_of(self, MAX(opening, STEPS_PER_READ * self->group.step) + 2 * self->latency));
     if (request_learns(request) && !learn(self, request, name, error)) {
         return NULL;
     }
     if (!request->stream) {
         refill(self, opening);
-        const size_t count = frames_unheard(self) - (self->has_read_all ? self->latency : 0);
-        status = bank_prime(&self->bank, queued(self, self->latency), count);
+        const size_t count = frames_waiting(self) - (self->has_read_all ? self->latency : 0);
+        status = denoisers_prime(&self->group, queued(self, self->latency), count);
     }
     if (status != TACET_OK) {
         audio_fail(error, name, "%s", tacet_status_text(status));
@@ -136,25 +136,25 @@ Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_typ
 bool cleaner_next(Cleaner* self, Block* block) {
     *block = (Block){0};
     while (block->frames == 0) {
-        if (frames_unheard(self) == 0 && !self->has_read_all) {
-            refill(self, STEPS_PER_READ * self->bank.step);
+        if (frames_waiting(self) == 0 && !self->has_read_all) {
+            refill(self, STEPS_PER_READ * self->group.step);
         }
-        const size_t count = MIN(frames_unheard(self), self->bank.step);
+        const size_t count = MIN(frames_waiting(self), self->group.step);
         if (count == 0) {
             return false;
         }
-        bank_extract(&self->bank, queued(self, self->queue_start + self->latency), count);
+        denoisers_extract(&self->group, queued(self, self->queue_start + self->latency), count);
         if (self->bits > 0) {
-            bank_round(&self->bank, self->bits, count);
+            denoisers_round(&self->group, self->bits, count);
         }
         const double* original = queued(self, self->queue_start + self->limiter.delay);
-        bank_subtract(&self->bank, original, limiter_input(&self->limiter), count);
+        denoisers_subtract(&self->group, original, limiter_input(&self->limiter), count);
         const double* cleaned = limiter_run(&self->limiter, self->limits ? original : NULL, count);
         const size_t dropped = MIN(count, self->frames_to_drop);
         *block = (Block){.original = queued(self, self->queue_start + dropped),
-                         .cleaned = cleaned + dropped * self->bank.channels,
+                         .cleaned = cleaned + dropped * self->group.channels,
                          .frames = count - dropped,
-                         .meters = bank_meters(&self->bank)};
+                         .meters = denoisers_meters(&self->group)};
         self->frames_to_drop -= dropped;
         self->queue_start += count;
     }
@@ -167,7 +167,7 @@ uint64_t cleaner_invalid_samples(const Cleaner* self) {
 
 void cleaner_free(Cleaner* self) {
     if (self != NULL) {
-        bank_clear(&self->bank);
+        denoisers_clear(&self->group);
         g_free(self->queue);
         limiter_clear(&self->limiter);
         g_free(self);

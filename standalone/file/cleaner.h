@@ -3,7 +3,7 @@
 #define TACET_FILE_CLEANER_H
 
 #include "audio/reader.h"
-#include "bank.h"
+#include "denoisers.h"
 
 typedef struct Cleaner Cleaner;
 

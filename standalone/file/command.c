@@ -13,7 +13,8 @@
 enum { MOST_JOBS = 256 };
 
 static const char* const formats[] = {"wav", "rf64", "w64",  "aiff", "caf", "flac",
-                                      "au",  "ogg",  "opus", "mp3",  NULL};
+                                      "au",  "ogg",  "opus", "mp3",  "aac", "m4a",
+                                      "mp4", "mov",  "mkv",  "webm", NULL};
 static const char* const encodings[] = {"pcm8",   "pcm16", "pcm24", "pcm32", "float",
                                         "double", "ulaw",  "alaw",  NULL};
 
@@ -25,7 +26,7 @@ static const char description[] =
 static const char examples[] = "  tacet file noisy.wav clean.wav\n"
                                "  tacet file --learn 0:2.5 --model music tape.flac clean.flac\n"
                                "  tacet file archive -o cleaned --resume --report report.jsonl\n"
-                               "  ffmpeg -i film.mkv -f wav - | tacet file - clean.flac\n";
+                               "  tacet file talk.mp4 clean.mp4\n";
 
 static int read_stretch(Request* request, const char* text) {
     g_auto(GStrv) times = g_strsplit(text, ":", -1);
@@ -44,6 +45,18 @@ static int read_stretch(Request* request, const char* text) {
     return request->settings.profile_path == NULL
                ? EXIT_DONE
                : refuse_usage("give --learn or --profile, not both");
+}
+
+static int read_tracks(Request* request, Words numbers) {
+    for (size_t i = 0; i < numbers.count; i++) {
+        guint64 number = 0;
+        if (!g_ascii_string_to_unsigned(numbers.items[i], 10, 1, MOST_TRACKS, &number, NULL)) {
+            return refuse_usage("--track takes a whole number from 1 to %d, not '%s'", MOST_TRACKS,
+                                numbers.items[i]);
+        }
+        request->tracks |= UINT64_C(1) << (number - 1);
+    }
+    return EXIT_DONE;
 }
 
 static bool is_folder(const char* path) {
@@ -87,6 +100,7 @@ static int check_single(Request* request) {
 static int parse(Request* request, int argc, const char** argv) {
     const char** targets = request->targets;
     const char* stretch = NULL;
+    Words tracks = {0};
     int format = -1;
     int encoding = -1;
     const Option options[] = {
@@ -100,12 +114,17 @@ static int parse(Request* request, int argc, const char** argv) {
         {"dry-run", 'n', NULL, "List what would be done, and write nothing",
          .flag = &request->dry_run},
         {"format", 0, "NAME",
-         "Write wav, rf64, w64, aiff, caf, flac, au, ogg, opus or mp3, whatever the extension",
+         "Write wav, rf64, w64, aiff, caf, flac, au, ogg, opus, mp3, aac, m4a, mp4, mov, mkv or "
+         "webm, whatever the extension",
          .choice = &format, .choices = formats},
         {"encoding", 0, "NAME",
          "Write pcm8, pcm16, pcm24, pcm32, float, double, ulaw or alaw, whatever the input's "
          "samples",
          .choice = &encoding, .choices = encodings},
+        {"bitrate", 0, "KBPS", "Bit rate of lossy output [no lower than the input's]",
+         .whole = &request->bit_rate, .minimum = 6, .maximum = 6144},
+        {"track", 0, "N", "Clean only this sound track, counting from 1; may be repeated [all]",
+         .texts = &tracks},
         {"learn", 0, "START:END", "Learn the noise from these seconds of each file",
          .text = &stretch},
         {"stream", 0, NULL, "Do not look ahead; give what the plugin gives, without its delay",
@@ -125,7 +144,8 @@ static int parse(Request* request, int argc, const char** argv) {
     request->is_batch = targets[PRODUCT_CLEANED] != NULL;
     request->extension = format < 0 ? NULL : formats[format];
     request->encoding = encoding < 0 ? 0 : audio_encoding_of_name(encodings[encoding]);
-    if (stretch != NULL && read_stretch(request, stretch) != EXIT_DONE) {
+    if ((stretch != NULL && read_stretch(request, stretch) != EXIT_DONE) ||
+        read_tracks(request, tracks) != EXIT_DONE) {
         return EXIT_USAGE;
     }
     return request->is_batch ? check_batch(request) : check_single(request);

@@ -7,7 +7,8 @@
 
 #include <stdbool.h>
 
-/// Call before starting threads. Returns a descriptor that is readable once a signal is held.
+/// Call before starting threads. Returns a descriptor that is readable once a signal is held,
+/// or -1.
 int interrupt_hold(void);
 
 bool interrupt_is_held(void);

@@ -1,22 +1,14 @@
 #include "job.h"
 
 #include "audio/error.h"
-#include "audio/metadata/carry.h"
-#include "audio/privacy.h"
-#include "audio/writer.h"
-#include "cleaner.h"
 #include "existing.h"
 #include "interrupt.h"
+#include "outputs.h"
 #include "picture.h"
-#include "plot/gnuplot.h"
-#include "target.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <unistd.h>
-
-/// The products that are sound come first.
-enum { SOUND_COUNT = PRODUCT_PLOT };
 
 typedef struct {
     const Request* request;
@@ -24,117 +16,25 @@ typedef struct {
     Report* report;
     Task* task;
     GError** error;
-    AudioReader* reader;
-    Cleaner* cleaner;
-    int types[SOUND_COUNT];
-    Metadata* metadata[SOUND_COUNT];
-    AudioWriter* writers[SOUND_COUNT];
-    Sink* sinks[PRODUCT_COUNT];
+    Tracks tracks;
+    Outputs outputs;
     Spectrogram* spectrogram;
     Pauses pauses;
     GArray* removed;
 } Job;
 
-static bool open_input(Job* self) {
-    Task* task = self->task;
-    self->reader = request_learns(self->request)
-                       ? audio_reader_open_rewindable(task->input, self->error)
-                       : audio_reader_open(task->input, self->error);
-    if (self->reader == NULL) {
-        return false;
-    }
-    task->source = *audio_reader_format(self->reader);
-    return bank_accepts(&task->source, task_name(task), self->error);
-}
-
-static bool choose_types(Job* self) {
-    for (int product = 0; product < SOUND_COUNT && *self->error == NULL; product++) {
-        if (self->task->paths[product] != NULL) {
-            self->types[product] = target_type(self->request, self->task, (Product)product);
-        }
-    }
-    self->task->output_type = self->types[PRODUCT_CLEANED];
-    return *self->error == NULL;
-}
-
-static bool wants_digests(const Job* self) {
-    return self->request->resume ||
-           (!self->request->dry_run && (self->journal != NULL || self->request->report != NULL));
-}
-
 /// Returns whether there is work to do.
 static bool check_outputs(Job* self) {
     Task* task = self->task;
-    task->input_digest = wants_digests(self) ? digest_file(task->input) : (Digest){""};
+    task->input_digest =
+        request_wants_digests(self->request) ? digest_file(task->input) : (Digest){""};
     check_existing(self->request, self->journal, task);
     return task->error == NULL && task->outcome != OUTCOME_SKIPPED;
 }
 
-static void carry_metadata(Job* self) {
-    Task* task = self->task;
-    for (int product = 0; product < SOUND_COUNT; product++) {
-        const int type = self->types[product];
-        g_autoptr(GPtrArray) lost = g_ptr_array_new_with_free_func(g_free);
-        if (type != 0) {
-            self->metadata[product] =
-                metadata_carry(audio_reader_metadata(self->reader), task->source.channels,
-                               family_of_type(type), lost);
-        }
-        if (lost->len > 0 && product == PRODUCT_CLEANED) {
-            g_ptr_array_add(lost, NULL);
-            g_autofree char* names = g_strjoinv(", ", (char**)lost->pdata);
-            task_warn(task, "not carried over to %s: %s", audio_container_name(type), names);
-        }
-    }
-    if (self->request->encoding == 0 && target_is_coarser(&task->source, task->output_type)) {
-        task_warn(task, "%s cannot hold %s samples, so they become %s",
-                  audio_container_name(task->output_type), audio_encoding_name(task->source.type),
-                  audio_encoding_name(task->output_type));
-    }
-}
-
-static bool open_sink(Job* self, Product product) {
-    const char* path = self->task->paths[product];
-    g_autofree char* folder = g_path_get_dirname(path);
-    g_autofree char* input_folder = g_path_get_dirname(self->task->input);
-    if (self->request->is_batch &&
-        !privacy_make_folder(folder, input_folder, self->task->depth, self->error)) {
-        return false;
-    }
-    self->sinks[product] = (product == PRODUCT_PLOT ? gnuplot_open : sink_open)(
-        path, self->task->exists[product], self->error);
-    if (self->sinks[product] == NULL) {
-        return false;
-    }
-    // An output folder that was there already may be more open than the one that it mirrors.
-    g_autofree char* model = g_strdup(self->task->input);
-    for (unsigned level = 0; level <= self->task->depth; level++) {
-        sink_keep_as_private_as(self->sinks[product], model);
-        g_autofree char* child = model;
-        model = g_path_get_dirname(child);
-    }
-    return true;
-}
-
-static bool open_outputs(Job* self) {
-    for (int product = 0; product < PRODUCT_COUNT && *self->error == NULL; product++) {
-        if (self->task->paths[product] != NULL && open_sink(self, (Product)product) &&
-            product < SOUND_COUNT) {
-            AudioFormat format = self->task->source;
-            if (family_of_type(format.type) == FAMILY_MPEG) {
-                // MP3 files joined end to end run past the length that the first one gives.
-                format.frames = AUDIO_UNKNOWN_LENGTH;
-            }
-            format.type = self->types[product];
-            self->writers[product] = audio_writer_new(self->sinks[product], &format,
-                                                      self->metadata[product], self->error);
-        }
-    }
-    return *self->error == NULL;
-}
-
-static const double* removed_from(Job* self, const Block* block) {
-    const size_t count = block->frames * self->task->source.channels;
+static const double* removed_from(Job* self, unsigned track, const Block* block) {
+    const size_t count =
+        block->frames * audio_reader_format(self->tracks.items[track].reader)->channels;
     double* removed = (void*)g_array_set_size(self->removed, (guint)count)->data;
     for (size_t i = 0; i < count; i++) {
         removed[i] = block->original[i] - block->cleaned[i];
@@ -142,109 +42,100 @@ static const double* removed_from(Job* self, const Block* block) {
     return removed;
 }
 
-static bool write_block(Job* self, const Block* block) {
+static bool write_block(Job* self, unsigned track, const Block* block) {
     const bool listens = self->request->settings.controls.values[TACET_LISTEN] > 0.0F;
-    AudioWriter* residual = self->writers[PRODUCT_RESIDUAL];
-    const double* removed = listens || residual != NULL ? removed_from(self, block) : NULL;
-    return audio_writer_write(self->writers[PRODUCT_CLEANED], listens ? removed : block->cleaned,
-                              block->frames, self->error) &&
-           (residual == NULL || audio_writer_write(residual, removed, block->frames, self->error));
+    AudioWriter* residual = self->outputs.writers[PRODUCT_RESIDUAL];
+    const double* removed = listens || residual != NULL ? removed_from(self, track, block) : NULL;
+    return audio_writer_write_track(self->outputs.writers[PRODUCT_CLEANED], track,
+                                    listens ? removed : block->cleaned, block->frames,
+                                    self->error) &&
+           (residual == NULL ||
+            audio_writer_write_track(residual, track, removed, block->frames, self->error));
 }
 
+/// The plot and the report's figures are of the first track.
 static void observe(Job* self, const Block* block) {
     Task* task = self->task;
     if (self->spectrogram != NULL) {
         spectrogram_add(self->spectrogram, block);
     }
     if (self->request->report != NULL) {
-        pauses_hear(&self->pauses, block, task->source.channels);
+        pauses_add(&self->pauses, block, task->source.channels);
     }
-    tally_add(&task->tally, &block->meters);
+    meter_summary_add(&task->meters, &block->meters);
     task->source.frames += (int64_t)block->frames;
-    atomic_store_explicit(&task->progress, (float)audio_reader_progress(self->reader),
+    atomic_store_explicit(&task->progress, (float)audio_reader_progress(self->tracks.items->reader),
                           memory_order_relaxed);
 }
 
-static bool clean(Job* self) {
-    Task* task = self->task;
-    self->cleaner =
-        cleaner_new(self->request, self->reader, task->output_type, task_name(task), self->error);
-    if (self->cleaner == NULL) {
-        return false;
-    }
-    self->spectrogram = task->paths[PRODUCT_PLOT] != NULL ? spectrogram_new(&task->source) : NULL;
-    task->source.frames = 0;
-    for (Block block; cleaner_next(self->cleaner, &block);) {
-        if (!write_block(self, &block)) {
-            return false;
-        }
-        observe(self, &block);
-    }
-    return audio_reader_check(self->reader, self->error);
-}
-
-static bool finish_outputs(Job* self) {
-    for (int product = 0; product < SOUND_COUNT && *self->error == NULL; product++) {
-        if (self->writers[product] != NULL) {
-            audio_writer_finish(self->writers[product], self->error);
-        }
-    }
-    if (*self->error == NULL && self->spectrogram != NULL) {
-        picture_draw(self->sinks[PRODUCT_PLOT], self->spectrogram, task_name(self->task),
-                     self->error);
+static bool start_cleaners(Job* self) {
+    for (unsigned i = 0; i < self->tracks.count && *self->error == NULL; i++) {
+        Track* track = &self->tracks.items[i];
+        track->cleaner = cleaner_new(self->request, track->reader,
+                                     self->outputs.formats[PRODUCT_CLEANED][i].format.type,
+                                     task_name(self->task), self->error);
     }
     return *self->error == NULL;
 }
 
-/// One new file, made from a file that is still there, is left to the system's cache, as by cp.
-static bool must_outlast_a_power_cut(const Job* self, Product product) {
-    const Task* task = self->task;
-    return self->request->is_batch || task->exists[product] || g_str_equal(task->input, "-") ||
-           !g_file_test(task->input, G_FILE_TEST_IS_REGULAR);
+static bool clean(Job* self) {
+    Task* task = self->task;
+    self->spectrogram = task->paths[PRODUCT_PLOT] != NULL ? spectrogram_new(&task->source) : NULL;
+    task->source.frames = 0;
+    unsigned track = 0;
+    for (Block block; tracks_next(&self->tracks, &block, &track);) {
+        if (!write_block(self, track, &block)) {
+            return false;
+        }
+        if (track == 0) {
+            observe(self, &block);
+        }
+    }
+    return outputs_finish(&self->outputs) &&
+           (self->spectrogram == NULL ||
+            picture_draw(self->outputs.sinks[PRODUCT_PLOT], self->spectrogram, task_name(task),
+                         self->error));
 }
 
-static bool save(Job* self, Product product) {
-    Sink* sink = self->sinks[product];
-    const Entry entry = {.product = product,
-                         .is_whole = audio_reader_damage(self->reader) == NULL,
-                         .input = self->task->input_digest,
-                         .output = wants_digests(self) ? digest_descriptor(sink_descriptor(sink))
-                                                       : (Digest){""}};
-    if (product == PRODUCT_CLEANED) {
-        self->task->output_digest = entry.output;
+static bool check_reads(Job* self) {
+    for (unsigned i = 0; i < self->tracks.count; i++) {
+        audio_reader_check(self->tracks.items[i].reader, self->error);
     }
-    return (must_outlast_a_power_cut(self, product) ? sink_sync : sink_flush)(sink, self->error) &&
-           (self->journal == NULL || journal_add(self->journal, &entry, self->error));
+    return *self->error == NULL;
 }
 
 static void note_results(Job* self) {
     Task* task = self->task;
     task->outcome = OUTCOME_CLEANED;
     task->noise = pauses_levels(&self->pauses);
-    task->clipped = audio_writer_clipped(self->writers[PRODUCT_CLEANED]);
+    task->clipped = audio_writer_clipped(self->outputs.writers[PRODUCT_CLEANED]);
     if (task->clipped > 0) {
         task_warn(task,
                   "samples clipped, being over full scale in the input: %" PRIu64
                   "; WAV of float samples would hold them",
                   task->clipped);
     }
-    if (task->tally.readings_unrepaired > 0) {
+    if (task->meters.readings_unrepaired > 0) {
         task_warn(
             task,
             "memory faults left weights unrepaired during %.0f%% of it, so it may be cleaned less "
             "or not at all",
-            ceil(100.0 * (double)task->tally.readings_unrepaired / (double)task->tally.readings));
+            ceil(100.0 * (double)task->meters.readings_unrepaired / (double)task->meters.readings));
     }
-    if (cleaner_invalid_samples(self->cleaner) > 0) {
-        task_warn(task, "samples taken as silence, being NaN or infinite: %" PRIu64,
-                  cleaner_invalid_samples(self->cleaner));
+    uint64_t invalid = 0;
+    for (unsigned i = 0; i < self->tracks.count; i++) {
+        invalid += cleaner_invalid_samples(self->tracks.items[i].cleaner);
+    }
+    if (invalid > 0) {
+        task_warn(task, "samples taken as silence, being NaN or infinite: %" PRIu64, invalid);
     }
 }
 
-static void note_damage(Job* self) {
+static void note_damage(Job* self, const char* damage) {
     Task* task = self->task;
-    const char* damage = audio_reader_damage(self->reader);
-    audio_reader_list_oddities(self->reader, task->warnings);
+    if (audio_reader_was_unfinished(self->tracks.items->reader)) {
+        task_warn(task, "its header has the wrong length, so the file's own is used");
+    }
     if (damage != NULL && task->outcome == OUTCOME_CLEANED) {
         audio_fail(self->error, task_name(task), "%s; cleaned the %.3f s that could be read",
                    damage, (double)task->source.frames / task->source.rate_hz);
@@ -255,7 +146,7 @@ static void note_damage(Job* self) {
 }
 
 /// The journal and the report are written before any output has its name, so that no kill leaves a
-/// file that they lack. The cleaned file is named last, so that when it is there, all are.
+/// file that they lack.
 static bool commit(Job* self) {
     Task* task = self->task;
     // In this order, a signal either stops the task here or waits until it has been announced.
@@ -263,36 +154,35 @@ static bool commit(Job* self) {
     if (interrupt_is_held()) {
         return audio_fail(self->error, task_name(task), "stopped");
     }
-    for (int product = 0; product < PRODUCT_COUNT; product++) {
-        if (self->sinks[product] != NULL && !save(self, (Product)product)) {
-            return false;
-        }
+    g_autofree char* damage = tracks_damage(&self->tracks);
+    if (!outputs_save(&self->outputs, self->journal, damage == NULL)) {
+        return false;
     }
     note_results(self);
-    note_damage(self);
-    task->is_reported = self->report != NULL && report_add(self->report, task, NULL);
-    for (int product = PRODUCT_COUNT - 1; product >= 0; product--) {
-        GError* error = NULL;
-        if (self->sinks[product] != NULL && !sink_publish(self->sinks[product], &error)) {
-            g_clear_error(self->error);
-            *self->error = error;
-            task->is_reported = false;
-            return false;
-        }
-    }
-    return true;
+    note_damage(self, damage);
+    const bool is_reported = self->report != NULL && report_add(self->report, task, NULL);
+    const bool is_named = outputs_publish(&self->outputs);
+    task->is_reported = is_reported && is_named;
+    return is_named;
 }
 
 static bool perform(Job* self) {
-    if (*self->error != NULL || !open_input(self) || !choose_types(self) || !check_outputs(self)) {
+    Outputs* outputs = &self->outputs;
+    if (*self->error != NULL || !tracks_open(&self->tracks, self->request, self->task) ||
+        !outputs_choose_formats(outputs) || !check_outputs(self)) {
         return *self->error == NULL;
     }
-    carry_metadata(self);
-    if (self->request->dry_run) {
-        note_damage(self);
-        return true;
+    outputs_choose_bit_rates(outputs);
+    if (!self->request->dry_run) {
+        return outputs_open(outputs) && start_cleaners(self) && outputs_start(outputs) &&
+               clean(self) && check_reads(self) && commit(self);
     }
-    return open_outputs(self) && clean(self) && finish_outputs(self) && commit(self);
+    if (!outputs_start(outputs)) {
+        return false;
+    }
+    g_autofree char* damage = tracks_damage(&self->tracks);
+    note_damage(self, damage);
+    return true;
 }
 
 /// Returns false if the task is to be tried again later.
@@ -316,19 +206,13 @@ static void run(const Request* request, Journal* journal, Report* report, Task* 
                 .task = task,
                 .error = &task->error,
                 .removed = removed};
+    self.outputs = (Outputs){request, task, &self.tracks};
     if (!perform(&self)) {
         task->outcome = OUTCOME_FAILED;
     }
-    for (int product = 0; product < SOUND_COUNT; product++) {
-        audio_writer_free(self.writers[product]);
-        metadata_free(self.metadata[product]);
-    }
-    for (int product = 0; product < PRODUCT_COUNT; product++) {
-        sink_free(self.sinks[product]);
-    }
+    outputs_clear(&self.outputs);
     spectrogram_free(self.spectrogram);
-    cleaner_free(self.cleaner);
-    audio_reader_free(self.reader);
+    tracks_clear(&self.tracks);
 }
 
 bool job_run(const Request* request, Journal* journal, Report* report, Task* task) {

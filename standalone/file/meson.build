@@ -1,9 +1,9 @@
 standalone_sources += files(
-  'bank.c',
   'batch.c',
   'clashes.c',
   'cleaner.c',
   'command.c',
+  'denoisers.c',
   'digest.c',
   'existing.c',
   'heap.c',
@@ -11,6 +11,8 @@ standalone_sources += files(
   'job.c',
   'journal.c',
   'limiter.c',
+  'meter_summary.c',
+  'outputs.c',
   'pauses.c',
   'periodogram.c',
   'picture.c',
@@ -18,9 +20,9 @@ standalone_sources += files(
   'progress.c',
   'report.c',
   'spectrogram.c',
-  'tally.c',
   'target.c',
   'task.c',
+  'tracks.c',
 )
 standalone_deps += [
   dependency('json-c', include_type: 'system', static: links_statically),

@@ -15,7 +15,7 @@ static NoiseLevels levels_of(const BlockSums* sums) {
                          10.0 * log10(sums->energy_after / sums->samples)};
 }
 
-void pauses_hear(Pauses* self, const Block* block, unsigned channels) {
+void pauses_add(Pauses* self, const Block* block, unsigned channels) {
     const size_t count = block->frames * channels;
     BlockSums sums = {.samples = (double)count};
     for (size_t i = 0; i < count; i++) {

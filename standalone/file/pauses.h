@@ -26,7 +26,7 @@ typedef struct {
 } NoiseLevels;
 
 /// Digital silence is left out, being an edit and not the noise.
-void pauses_hear(Pauses* self, const Block* block, unsigned channels);
+void pauses_add(Pauses* self, const Block* block, unsigned channels);
 
 NoiseLevels pauses_levels(const Pauses* self);
 

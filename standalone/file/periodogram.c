@@ -1,5 +1,7 @@
 #include "periodogram.h"
 
+#include "cli/messages.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -17,6 +19,7 @@ Periodogram periodogram_make(double frames, unsigned channels) {
     }
     fftwf_make_planner_thread_safe();
     self.plan = fftwf_plan_dft_r2c_1d((int)size, self.samples, self.bins, FFTW_ESTIMATE);
+    need_memory(self.plan);
     return self;
 }
 
@@ -28,7 +31,7 @@ void periodogram_clear(Periodogram* self) {
     g_free(self->bins);
 }
 
-void periodogram_hear(Periodogram* self, const double* frames, size_t count) {
+void periodogram_add(Periodogram* self, const double* frames, size_t count) {
     const double share = 1.0 / self->channels;
     for (size_t frame = 0; frame < count; frame++) {
         double sum = 0.0;

@@ -20,7 +20,7 @@ typedef struct {
 Periodogram periodogram_make(double frames, unsigned channels);
 
 void periodogram_clear(Periodogram* self);
-void periodogram_hear(Periodogram* self, const double* frames, size_t count);
+void periodogram_add(Periodogram* self, const double* frames, size_t count);
 
 /// Returns the power in bins 0 to `size` / 2, until the next call. A full-scale sine gives 1.
 const float* periodogram_measure(Periodogram* self);

@@ -3,18 +3,13 @@
 #include "audio/error.h"
 #include "audio/inputs.h"
 #include "audio/listing.h"
-#include "audio/reader.h"
 #include "clashes.h"
 #include "cli/messages.h"
 #include "target.h"
+#include "tracks.h"
 
 #include <string.h>
 #include <sys/stat.h>
-
-/// Sound that libsndfile cannot read. To pass over it in silence would leave a hole in an archive.
-static const char* const foreign_extensions[] = {"aac", "ac3", "amr", "ape", "dff", "dsf",
-                                                 "m4a", "m4b", "mka", "mpc", "ra",  "shn",
-                                                 "spx", "tta", "wma", "wv",  NULL};
 
 typedef struct {
     const Request* request;
@@ -25,19 +20,18 @@ typedef struct {
 } Planner;
 
 /// Reads the input's header, to know what its output is called and how long it will take.
-static void probe(Task* task) {
+static void probe(const Request* request, Task* task) {
     struct stat status = {0};
     if (stat(task->input, &status) == 0 && !S_ISREG(status.st_mode)) {
         audio_fail(&task->error, task->input, "not a file; for a pipe, use 'tacet file IN OUT'");
         return;
     }
-    g_autoptr(AudioReader) reader = audio_reader_open(task->input, &task->error);
-    if (reader != NULL) {
-        task->source = *audio_reader_format(reader);
-        const double samples = (double)task->source.frames * task->source.channels;
+    Tracks tracks = {0};
+    if (tracks_open(&tracks, request, task)) {
+        const double samples = (double)task->source.frames * task->source.channels * tracks.count;
         task->work += samples >= 0.0 ? samples : 4.0 * (double)status.st_size;
-        bank_accepts(&task->source, task->input, &task->error);
     }
+    tracks_clear(&tracks);
 }
 
 static char* with_extension(const char* name, const char* extension) {
@@ -68,7 +62,7 @@ static void add_mirrored(Planner* self, const char* root, const char* input) {
     for (const char* letter = below; is_in_folder && *letter != '\0'; letter++) {
         task->depth += *letter == '/';
     }
-    probe(task);
+    probe(self->request, task);
     for (int product = 0; product < PRODUCT_COUNT && task->error == NULL; product++) {
         const char* folder = self->request->targets[product];
         if (folder != NULL) {
@@ -113,7 +107,6 @@ static bool is_earlier_output(const Planner* self, const char* file) {
 
 static void add_omission(Planner* self, const char* root, const Omission* omission) {
     const char* path = omission->path;
-    g_autofree char* extension = g_ascii_strdown(audio_extension(path), -1);
     if (g_str_has_suffix(path, "/" JOURNAL_NAME) ||
         (is_among_outputs(self->request, root, path) && is_earlier_output(self, path))) {
         return;
@@ -121,9 +114,6 @@ static void add_omission(Planner* self, const char* root, const Omission* omissi
     Task* task = add_task(self, path);
     if (omission->is_unreadable) {
         audio_fail(&task->error, path, "%s", omission->reason);
-    } else if (g_strv_contains(foreign_extensions, extension)) {
-        audio_fail(&task->error, path,
-                   "cannot read .%s files; have ffmpeg turn it into WAV or FLAC", extension);
     } else {
         task->outcome = OUTCOME_IGNORED;
         task_warn(task, "%s", omission->reason);

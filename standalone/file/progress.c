@@ -23,11 +23,11 @@ static void append_bar(GString* line, double share) {
     g_string_append(line, "] ");
 }
 
-void progress_show(Progress* self, const Advance* advance) {
-    if (!self->is_terminal && advance->seconds < self->last_line_seconds + SECONDS_BETWEEN_LINES) {
+void progress_show(Progress* self, const ProgressState* state) {
+    if (!self->is_terminal && state->seconds < self->last_line_seconds + SECONDS_BETWEEN_LINES) {
         return;
     }
-    const double share = advance->work_done / advance->work_total;
+    const double share = state->work_done / state->work_total;
     g_autoptr(GString) line = g_string_new(NULL);
     if (share > 0.0 && self->is_terminal) {
         append_bar(line, share);
@@ -35,15 +35,14 @@ void progress_show(Progress* self, const Advance* advance) {
     if (share > 0.0) {
         g_string_append_printf(line, "%.0f%%, ", floor(100.0 * share));
     }
-    if (advance->files_total > 1) {
-        g_string_append_printf(line, "%zu of %zu files, ", advance->files_done,
-                               advance->files_total);
+    if (state->files_total > 1) {
+        g_string_append_printf(line, "%zu of %zu files, ", state->files_done, state->files_total);
     }
-    append_time(line, share > 0.0 ? advance->seconds * (1.0 - share) / share : advance->seconds);
+    append_time(line, share > 0.0 ? state->seconds * (1.0 - share) / share : state->seconds);
     g_string_append(line, share > 0.0 ? " left" : " so far");
     fprintf(stderr, self->is_terminal ? "\r%s\033[K" : "%s\n", line->str);
     self->is_drawn = self->is_terminal;
-    self->last_line_seconds = advance->seconds;
+    self->last_line_seconds = state->seconds;
 }
 
 void progress_hide(Progress* self) {

@@ -17,9 +17,9 @@ typedef struct {
     double work_total;
     size_t files_done;
     size_t files_total;
-} Advance;
+} ProgressState;
 
-void progress_show(Progress* self, const Advance* advance);
+void progress_show(Progress* self, const ProgressState* state);
 
 /// Takes the bar away, so that a message can be printed.
 void progress_hide(Progress* self);

@@ -67,6 +67,16 @@ static json_object* describe_stretch(const Request* request) {
     return stretch;
 }
 
+static json_object* describe_tracks(const Request* request) {
+    json_object* numbers = request->tracks != 0 ? json_object_new_array() : NULL;
+    for (unsigned index = 0; index < MOST_TRACKS; index++) {
+        if (request->tracks >> index & 1U) {
+            json_object_array_add(numbers, json_object_new_uint64(index + 1));
+        }
+    }
+    return numbers;
+}
+
 static json_object* describe_settings(const Request* request) {
     const Settings* settings = &request->settings;
     json_object* object = json_object_new_object();
@@ -85,15 +95,20 @@ static json_object* describe_settings(const Request* request) {
     json_object_object_add(object, "format", text(request->extension));
     json_object_object_add(object, "encoding",
                            request->encoding ? text(audio_encoding_name(request->encoding)) : NULL);
+    json_object_object_add(object, "bitrate",
+                           request->bit_rate > 0 ? json_object_new_uint64(request->bit_rate)
+                                                 : NULL);
+    json_object_object_add(object, "tracks", describe_tracks(request));
     return object;
 }
 
 char* report_settings_text(const Request* request) {
     json_object* settings = describe_settings(request);
     // While these are off, the text is what Tacet 0.2 put in its journals.
-    static const char* const newer[] = {"keep_music", "dereverb"};
+    static const char* const newer[] = {"keep_music", "dereverb", "bitrate", "tracks"};
     for (size_t i = 0; i < G_N_ELEMENTS(newer); i++) {
-        if (!json_object_get_boolean(json_object_object_get(settings, newer[i]))) {
+        json_object* value = json_object_object_get(settings, newer[i]);
+        if (!json_object_get_boolean(value) && !json_object_is_type(value, json_type_array)) {
             json_object_object_del(settings, newer[i]);
         }
     }
@@ -118,9 +133,9 @@ static void add_figure(json_object* line, const char* key, double value, bool is
 
 static void add_measurements(json_object* line, const Task* task) {
     const AudioFormat* source = &task->source;
-    // A dry run tells of truncation too, but hears nothing.
+    // A dry run tells of truncation too, but reads no sound.
     const bool was_run = task->outcome == OUTCOME_CLEANED ||
-                         (task->outcome == OUTCOME_TRUNCATED && task->tally.readings > 0);
+                         (task->outcome == OUTCOME_TRUNCATED && task->meters.readings > 0);
     const bool is_known = source->type != 0;
     json_object_object_add(line, "rate", is_known ? json_object_new_int(source->rate_hz) : NULL);
     json_object_object_add(line, "channels",
@@ -130,7 +145,7 @@ static void add_measurements(json_object* line, const Task* task) {
                                                            : NULL);
     for (int meter = TACET_METER_SNR; meter < TACET_METER_COUNT; meter++) {
         add_figure(line, tacet_meter_info((TacetMeter)meter)->symbol,
-                   tally_meter(&task->tally, (TacetMeter)meter), was_run);
+                   meter_summary_value(&task->meters, (TacetMeter)meter), was_run);
     }
     add_figure(line, "noise_before", task->noise.before_db, was_run);
     add_figure(line, "noise_after", task->noise.after_db, was_run);

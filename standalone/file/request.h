@@ -7,6 +7,8 @@
 /// The files that one input gives rise to.
 typedef enum { PRODUCT_CLEANED, PRODUCT_RESIDUAL, PRODUCT_PLOT, PRODUCT_COUNT } Product;
 
+enum { MOST_TRACKS = 64 };
+
 typedef struct {
     Settings settings;
     Words inputs;
@@ -17,6 +19,8 @@ typedef struct {
     int encoding;          ///< libsndfile's, from --encoding, or 0.
     double learn_from;     ///< In seconds; there is a stretch if `learn_to` is greater.
     double learn_to;
+    uint64_t tracks;   ///< A bit for each that --track names; 0 for all.
+    uint64_t bit_rate; ///< In kb/s, or 0.
     uint64_t jobs;
     bool stream;
     bool force;
@@ -27,6 +31,10 @@ typedef struct {
 
 static inline bool request_learns(const Request* self) {
     return self->learn_to > self->learn_from;
+}
+
+static inline bool request_wants_digests(const Request* self) {
+    return self->resume || (!self->dry_run && (self->is_batch || self->report != NULL));
 }
 
 #endif

@@ -74,8 +74,8 @@ static void add_spectra(Spectrogram* self, const Meters* meters) {
 void spectrogram_add(Spectrogram* self, const Block* block) {
     const size_t half = self->sides->size / 2;
     for (size_t frame = 0; frame < block->frames; frame++) {
-        periodogram_hear(&self->sides[SIDE_BEFORE], block->original + frame * self->channels, 1);
-        periodogram_hear(&self->sides[SIDE_AFTER], block->cleaned + frame * self->channels, 1);
+        periodogram_add(&self->sides[SIDE_BEFORE], block->original + frame * self->channels, 1);
+        periodogram_add(&self->sides[SIDE_AFTER], block->cleaned + frame * self->channels, 1);
         self->frames++;
         if (self->frames >= half && (self->frames - half) % MIN(self->column_frames, half) == 0) {
             add_spectra(self, &block->meters);

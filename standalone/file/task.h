@@ -4,9 +4,9 @@
 
 #include "audio/format.h"
 #include "digest.h"
+#include "meter_summary.h"
 #include "pauses.h"
 #include "request.h"
-#include "tally.h"
 
 #include <stdatomic.h>
 
@@ -39,7 +39,7 @@ typedef struct {
     AudioFormat source; ///< All zeros until the input has been opened.
     int output_type;
     uint64_t clipped;
-    Tally tally;
+    MeterSummary meters;
     NoiseLevels noise; ///< Measured only for a report.
     Digest input_digest;
     Digest output_digest;

@@ -60,17 +60,17 @@ static bool learn(const Request* request, TacetProfileSet* profiles, GError** er
     }
     const size_t wanted = (size_t)((request->to_s - request->from_s) * format->rate_hz);
     feed(reader, NULL, (size_t)(request->from_s * format->rate_hz));
-    const size_t heard = feed(reader, denoiser, wanted);
-    if (heard < wanted && !audio_reader_check(reader, error)) {
+    const size_t frames_read = feed(reader, denoiser, wanted);
+    if (frames_read < wanted && !audio_reader_check(reader, error)) {
         return false;
     }
     if (!tacet_denoiser_finish_learning(denoiser, profiles)) {
         return audio_fail(error, path,
                           "a profile needs half a second of noise that is not "
                           "silent, and %.2f s were read",
-                          (double)heard / format->rate_hz);
+                          (double)frames_read / format->rate_hz);
     }
-    fprintf(stderr, "Learned from %.1f s of %s\n", (double)heard / format->rate_hz, path);
+    fprintf(stderr, "Learned from %.1f s of %s\n", (double)frames_read / format->rate_hz, path);
     return true;
 }
 

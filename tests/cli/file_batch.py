@@ -74,7 +74,7 @@ class Batch(FileTest):
         for name, status, cause in (
             ("tapes/empty.wav", "failed", "it is empty"),
             ("tapes/cut.wav", "truncated", "truncated"),
-            ("tapes/phone.m4a", "failed", "cannot read .m4a"),
+            ("tapes/phone.m4a", "failed", "it cannot be read"),
             ("tapes/link.wav", "failed", "No such file"),
             ("tapes/disk", "failed", "No such file"),
         ):

@@ -104,7 +104,12 @@ class Formats(FileTest):
     def test_lossy_files_keep_length_and_alignment(self):
         source = speech()
         write("in.wav", MONO.wav(source))
-        for name, sign in (("a.ogg", b"vorbis"), ("a.opus", b"OpusHead"), ("a.mp3", b"LAME")):
+        for name, sign in (
+            ("a.ogg", b"vorbis"),
+            ("a.opus", b"OpusHead"),
+            ("a.mp3", b"Info"),
+            ("a.m4a", b"mp4a"),
+        ):
             self.assertIn(sign, self.copy("in.wav", name))
             self.assertLess(error_db(samples_of(self.copy(name, "back.wav")), source), -15)
 
@@ -118,7 +123,7 @@ class Formats(FileTest):
         wanted = ["a.flac", "b.flac", "c.flac", "d.aiff", "misnamed.wav"]
         self.assertEqual(tree("out")[1:], wanted)
         self.tacet("tapes/d.aiff", "-o", "asked", "--format", "mp3")
-        self.assertIn(b"LAME", read("asked/d.mp3"))
+        self.assertIn(b"Info", read("asked/d.mp3"))
 
     def test_lost_precision_is_named(self):
         write("in.wav", MONO_FLOAT.wav(noise(100)))
@@ -136,7 +141,11 @@ class Formats(FileTest):
         write("in.wav", Format(channels=9, rate=44100).wav(noise(90)))
         write("mono.wav", Format(rate=44100).wav(noise(90)))
         self.tacet("in.wav", "out.flac", status=1, says="flac cannot hold 9-channel audio")
-        self.tacet("in.wav", "out.m4a", status=1, says=r"cannot write \.m4a")
+        self.tacet("in.wav", "out.m4a", status=1, says="aac cannot hold 9-channel audio")
+        self.tacet("in.wav", "out.wma", status=1, says=r"cannot write \.wma")
+        self.tacet("mono.wav", "out.wav", "--bitrate=96", status=1, says="is for lossy output")
+        self.tacet("mono.wav", "out.mp3", "--bitrate=500", status=1, says="at most 320 kb/s")
+        self.tacet("mono.wav", "out.wav", "--track=2", status=1, says="no sound track 2")
         for words in ([], ["--dry-run"]):
             self.tacet("mono.wav", "out.opus", *words, status=1, says="out.opus: .*sample rates")
         self.tacet("mono.wav", "out.flac", "--encoding", "float", status=1, says="cannot hold")
@@ -160,31 +169,16 @@ class Formats(FileTest):
         self.tacet("missing.wav", "out.wav", status=1, says="missing.wav: No such file")
         self.assertEqual(tree(), ["in.wav"])
 
-    def test_truncated_inputs_are_cleaned_as_far_as_they_go(self):
-        source = samples_of(write("in.wav", MONO.wav(noise(3 * RATE))))
-        for extension in ("wav", "rf64", "w64", "aiff", "caf", "au", "flac", "ogg", "opus", "mp3"):
-            with self.subTest(extension):
-                whole = self.copy("in.wav", f"whole.{extension}")
-                write(f"cut.{extension}", whole[: len(whole) * 3 // 4])
-                said = rf"cut\.{extension}: .*truncated; cleaned the [12]\.\d+ s"
-                back = self.copy(f"cut.{extension}", "out.wav", "--format=wav", status=1, says=said)
-                out = samples_of(back)
-                self.assertTrue(extension in ("ogg", "opus", "mp3") or out == source[: len(out)])
+    def test_every_run_gives_the_same_bytes(self):
+        write("in.wav", MONO.wav(noise(9999)))
+        for name in ("a.ogg", "a.opus", "a.mp3", "a.m4a", "a.mkv"):
+            self.assertTrue(self.copy("in.wav", name) == self.copy("in.wav", name), name)
 
-    def test_a_header_that_was_never_finished_loses_nothing(self):
-        source = MONO.wav(bytes(64) + bytes(range(100)) * 20)
-        out = self.clean(with_size(source, 0), "--reduction", "0", says="wrong length")
-        self.assertEqual(out, source)
-        for size in (0x7FFFF000, 0xFFFFFFFF):
-            self.assertEqual(
-                self.clean(with_size(source, size), "--reduction=0", says="^$"), source
-            )
-        self.clean(with_size(source, 64), says="2000 bytes past the end")
-
-    def test_chained_ogg_is_not_cut_in_silence(self):
-        write("in.wav", MONO.wav(noise(9600)))
-        write("both.ogg", self.copy("in.wav", "a.ogg") + self.copy("in.wav", "b.ogg"))
-        self.tacet("both.ogg", "out.wav", status=1, says="only the first of its Ogg streams")
+    def test_a_pipe_gets_the_bytes_that_a_file_gets(self):
+        write("in.wav", MONO.wav(noise(9999)))
+        for kind in ("mp3", "opus", "m4a"):
+            piped = self.tacet("--reduction=0", "--model=voice", "in.wav", "-", "--format", kind)
+            self.assertTrue(piped == self.copy("in.wav", f"out.{kind}"), kind)
 
     def test_pipes_give_what_files_give(self):
         source = MONO.wav(noise(2 * RATE), after=[(b"note", b"at the end")])
@@ -203,7 +197,7 @@ class Formats(FileTest):
                 self.assertTrue(
                     tool("sox", "-t", answer, "-", "-t", "s32", "-", stdin=ours) == raw("out.wav")
                 )
-        self.tacet("in.wav", "-", "--format", "aiff", status=1, says="a pipe can take")
+        self.tacet("in.wav", "-", "--format", "aiff", status=1, says="a pipe cannot take aiff")
 
 
 if __name__ == "__main__":

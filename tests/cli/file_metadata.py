@@ -6,6 +6,7 @@ import unittest
 
 from file_support import (
     MONO,
+    TACET,
     FileTest,
     Format,
     chunks_of,
@@ -18,6 +19,7 @@ from file_support import (
     write,
 )
 
+VERSION = tool(TACET, "--version").decode().split()[1]
 TITLE = "Grüße 録音"
 COVER = b"\x89PNG" + bytes(range(256)) * 300
 
@@ -25,6 +27,11 @@ COVER = b"\x89PNG" + bytes(range(256)) * 300
 def bext(loudness):
     start = b"Reel 7".ljust(338, b"\0") + struct.pack("<QH", 5 << 32 | 77, 2) + bytes(64)
     return start + struct.pack("<5h", *[loudness] * 5) + bytes(180) + b"A=ANALOGUE,M=mono\r\n" * 40
+
+
+def with_history(chunk, bits=16, process="noise reduction"):
+    line = f"A=PCM,F=48000,W={bits},M=mono,T=Tacet {VERSION}; {process}\r\n".encode()
+    return chunk + line + bytes(len(chunk + line) % 2)
 
 
 def cues(count):
@@ -76,7 +83,9 @@ class Metadata(FileTest):
         source = Format(bits=24).wav(noise(999), before, after)
         out = self.clean(source, "--residual", "removed.wav", says="^$")
         self.assertNotEqual(samples_of(out), samples_of(source))
-        for result in (out, read("removed.wav")):
+        for result, process in ((out, "noise reduction"), (read("removed.wav"), "removed noise")):
+            before[0] = (b"bext", with_history(bext(0x7FFF), 24, process))
+            source = Format(bits=24).wav(noise(999), before, after)
             self.assertEqual(
                 [(name, name == b"data" or body) for name, body in chunks_of(result)],
                 [(name, name == b"data" or body) for name, body in chunks_of(source)],
@@ -93,7 +102,8 @@ class Metadata(FileTest):
             write(f"tapes/{name}.wav", b"RIFF" + struct.pack("<I", len(body)) + body)
             self.tacet("-q", f"tapes/{name}.wav", "-o", "out", says="^$")
             out = read(f"out/{name}.wav")
-            self.assertEqual(chunks_of(out)[-4:], kept)
+            self.assertEqual(chunks_of(out)[-3:], kept[1:])
+            self.assertTrue(dict(chunks_of(out))[b"bext"].startswith(kept[0][1]))
             self.assertNotIn(b"mext", dict(chunks_of(out)))
             self.assertGreaterEqual(len(samples_of(out)), 9999)
 
@@ -111,7 +121,7 @@ class Metadata(FileTest):
         )
         out = dict(chunks_of(self.clean(source, says="^$")))
         self.assertEqual(list(out), [b"fmt ", b"bext", b"iXML", b"id3 ", b"data"])
-        self.assertEqual(out[b"bext"], bext(0x7FFF))
+        self.assertEqual(out[b"bext"], with_history(bext(0x7FFF)))
         self.assertEqual(out[b"iXML"].rstrip(), b"<BWFXML><TAKE>3</TAKE>")
         self.assertIn(b"Song", out[b"id3 "])
         self.assertNotIn(b"replaygain", out[b"id3 "])
@@ -177,7 +187,39 @@ class Metadata(FileTest):
             for source, target in itertools.pairwise(names):
                 self.copy(source, target, says="^$")
             self.assertIn(f"TIME_REFERENCE={5 << 32 | 77}", comments("6.flac"))
-            self.assertEqual(chunks_of(read("7.wav"))[1:-1], [chunk])
+            ((name, body),) = chunks_of(read("7.wav"))[1:-1]
+            self.assertEqual((name, body[: len(chunk[1])]), chunk)
+            self.assertRegex(body[len(chunk[1]) :], rb"^(A=\w+,F=48000,.*; conversion\r\n)+\0?$")
+
+    def test_coding_history_gains_a_line_only_when_the_samples_change(self):
+        source = MONO.wav(noise(999), [(b"bext", bext(0x7FFF)[:602] + b"A=ANALOGUE\0\0\0\0")])
+        self.assertEqual(self.clean(source, "--reduction=0"), source)
+        wanted = with_history(bext(0x7FFF)[:602] + b"A=ANALOGUE\r\n")
+        self.assertEqual(dict(chunks_of(self.clean(source)))[b"bext"], wanted)
+        self.tacet("in.wav", "out.flac")
+        self.assertIn(wanted[602:].rstrip(b"\0"), read("out.flac"))
+
+    def test_flac_keeps_blocks_that_it_does_not_know(self):
+        write("in.wav", MONO.wav(noise(999)))
+        bare = self.copy("in.wav", "bare.flac")
+        write("in.flac", bare[:42] + b"\x0a\0\0\3abc" + b"\x64\0\0\1z" + bare[42:])
+        blocks = flac_blocks(self.copy("in.flac", "out.flac", says="^$"))
+        self.assertEqual((blocks[10], blocks[100]), ([b"abc"], [b"z"]))
+        self.copy("in.flac", "out.wav", says="not carried over to wav: the block 10, the block 100")
+
+    def test_chapters_stay_valid_when_id3_is_rewritten(self):
+        title = b"\0" + b"long " * 60
+        inner = id3((b"TIT2", title))[10:]
+        chapter, table = b"one\0" + bytes(16), b"toc\0\3\1one\0"
+        gain = (b"TXXX", b"\0replaygain_track_gain\0-3 dB")
+        tag = id3((b"CTOC", table + inner), (b"CHAP", chapter + inner), gain)
+        write("in.wav", MONO.wav(noise(9999), after=[(b"id3 ", tag)]))
+        out = self.copy("in.wav", "out.mp3")
+        self.assertEqual(out[:4], b"ID3\4")
+        for start in (chapter, table):
+            self.assertIn(
+                start + b"TIT2\0\0" + bytes(divmod(len(title), 128)) + b"\0\0" + title, out
+            )
 
     def test_tags_that_do_not_fit_in_bext_stay_tags(self):
         write("in.wav", MONO.wav(noise(99)))

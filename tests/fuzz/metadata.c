@@ -1,4 +1,4 @@
-// Any bytes can be surveyed as a sound file, and what is found can be carried to any family.
+// Any bytes can be scanned as a sound file, and what is found can be carried to any family.
 #include "fuzz.h"
 
 #include "audio/flac.h"
@@ -26,14 +26,15 @@ static void frame(const Metadata* metadata) {
 int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
     Source source = {.descriptor = memfd_create("fuzz", 0), .size = (int64_t)size};
     require(write(source.descriptor, bytes, size) == source.size);
-    const Survey survey = survey_source(&source);
-    require(survey.audio_bytes >= 0 && survey.audio_start + survey.audio_bytes <= source.size);
-    for (Family target = FAMILY_OTHER; target <= FAMILY_MPEG; target++) {
+    const Scan scan = scan_source(&source, "");
+    require(scan.audio_bytes >= 0 && scan.audio_start + scan.audio_bytes <= source.size);
+    for (Family target = FAMILY_OTHER; target <= FAMILY_MEDIA; target++) {
         g_autoptr(GPtrArray) lost = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(Metadata) carried = metadata_carry(survey.metadata, CHANNELS, target, lost);
+        g_autoptr(Metadata) carried =
+            metadata_carry(scan.metadata, CHANNELS, target, "A=PCM", lost);
         frame(carried);
     }
-    metadata_free(survey.metadata);
+    metadata_free(scan.metadata);
     source_close(&source);
     return 0;
 }

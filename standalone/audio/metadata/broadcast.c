@@ -27,7 +27,24 @@ static const struct {
                    {"ORIGINATION_DATE", 10},
                    {"ORIGINATION_TIME", 8}};
 
-static GBytes* bext_without_loudness(GBytes* body) {
+static char* extended(const char* old, size_t length, const char* line) {
+    const bool ends_line = length == 0 || old[length - 1] == '\n';
+    return g_strdup_printf("%.*s%s%s\r\n", (int)length, old, ends_line ? "" : "\r\n", line);
+}
+
+void broadcast_extend_history(Tags* tags, const char* history) {
+    const char* old = tags_find(tags, HISTORY_KEY);
+    if (history != NULL && (old != NULL || tags_find(tags, TIME_KEY) != NULL)) {
+        g_autofree char* text =
+            extended(old != NULL ? old : "", old != NULL ? strlen(old) : 0, history);
+        if (old != NULL) {
+            tags_remove(tags, HISTORY_KEY);
+        }
+        tags_add(tags, HISTORY_KEY, text);
+    }
+}
+
+static GBytes* refreshed_bext(GBytes* body, const char* history) {
     Cursor cursor = cursor_on(body, LITTLE_END);
     const bool is_whole = cursor.left >= BEXT_LOUDNESS_AT + 2 * BEXT_LOUDNESS_FIELDS;
     cursor_take(&cursor, BEXT_VERSION_AT);
@@ -36,6 +53,12 @@ static GBytes* bext_without_loudness(GBytes* body) {
         for (size_t i = 0; i < BEXT_LOUDNESS_FIELDS; i++) {
             store_number(copy->data + BEXT_LOUDNESS_AT + 2 * i, BEXT_UNSET, 2, LITTLE_END);
         }
+    }
+    if (history != NULL && copy->len >= BEXT_HISTORY_AT) {
+        const char* old = (const char*)copy->data + BEXT_HISTORY_AT;
+        g_autofree char* text = extended(old, strnlen(old, copy->len - BEXT_HISTORY_AT), history);
+        put_text(g_byte_array_set_size(copy, BEXT_HISTORY_AT), text);
+        put_zeros(copy, copy->len % 2);
     }
     return g_byte_array_free_to_bytes(copy);
 }
@@ -66,9 +89,9 @@ static GBytes* ixml_without_loudness(GBytes* body) {
     return g_byte_array_free_to_bytes(copy);
 }
 
-GBytes* broadcast_refreshed(const Chunk* chunk) {
+GBytes* broadcast_refreshed(const Chunk* chunk, const char* history) {
     if (chunk_is(chunk, "bext")) {
-        return bext_without_loudness(chunk->body);
+        return refreshed_bext(chunk->body, history);
     }
     return chunk_is(chunk, "iXML") ? ixml_without_loudness(chunk->body) : g_bytes_ref(chunk->body);
 }

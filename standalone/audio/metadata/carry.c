@@ -36,8 +36,8 @@ static bool can_copy(const Chunk* chunk, Family source, Family target) {
                                          : !is_id3(chunk) || id3_suits(target);
 }
 
-static GBytes* refreshed(const Chunk* chunk) {
-    return is_id3(chunk) ? id3_refreshed(chunk->body) : broadcast_refreshed(chunk);
+static GBytes* refreshed(const Chunk* chunk, const char* history) {
+    return is_id3(chunk) ? id3_refreshed(chunk->body) : broadcast_refreshed(chunk, history);
 }
 
 static bool import(Tags* tags, const Chunk* chunk, const Metadata* source) {
@@ -59,6 +59,16 @@ static void lose_chunk(Tags* tags, const Chunk* chunk, Family family) {
     tags_lose(tags, has_codes ? "the %.4s chunk" : "the %s", id);
 }
 
+static void export_for_media(Tags* tags, Metadata* target) {
+    for (size_t i = 0; i < tags->tags->len; i++) {
+        char* tag = g_strconcat(tags_get(tags, i)->key, "=", tags_get(tags, i)->value, NULL);
+        metadata_add(target, CHUNK_ADDED_TAG, g_bytes_new_take(tag, strlen(tag) + 1));
+    }
+    g_array_set_size(tags->tags, 0);
+    target->channel_mask = tags->channel_mask;
+    tags->channel_mask = 0;
+}
+
 static void export(Tags* tags, Metadata* target) {
     switch (target->family) {
     case FAMILY_RIFF:
@@ -74,6 +84,9 @@ static void export(Tags* tags, Metadata* target) {
     case FAMILY_OGG:
         xiph_export(tags, target);
         break;
+    case FAMILY_MEDIA:
+        export_for_media(tags, target);
+        break;
     default:
         break;
     }
@@ -83,25 +96,29 @@ static void export(Tags* tags, Metadata* target) {
 }
 
 Metadata* metadata_carry(const Metadata* source, unsigned channels, Family target,
-                         GPtrArray* lost) {
+                         const char* history, GPtrArray* lost) {
     Metadata* result = metadata_new(target);
     Tags tags = tags_make(channels, target, lost);
     if (family_is_wav(source->family)) {
         tags.channel_mask = wav_format(source).channel_mask;
-    } else if (source->family == FAMILY_FLAC || source->family == FAMILY_OGG) {
+    } else if (source->family == FAMILY_FLAC) {
         tags.channel_mask = xiph_usual_mask(channels);
+    } else {
+        tags.channel_mask = source->channel_mask;
     }
+    result->is_ambisonic = source->is_ambisonic;
     for (size_t i = 0; i < source->chunks->len; i++) {
         const Chunk* chunk = metadata_chunk(source, i);
         if (is_among(chunk, dropped_chunks)) {
             continue;
         }
         if (can_copy(chunk, source->family, target)) {
-            metadata_add_like(result, chunk, refreshed(chunk));
+            metadata_add_like(result, chunk, refreshed(chunk, history));
         } else if (!is_among(chunk, framing_chunks) && !import(&tags, chunk, source)) {
             lose_chunk(&tags, chunk, source->family);
         }
     }
+    broadcast_extend_history(&tags, history);
     export(&tags, result);
     tags_lose_the_rest(&tags);
     tags_clear(&tags);

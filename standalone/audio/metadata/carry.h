@@ -6,6 +6,8 @@
 
 /// Returns metadata for a file of the `target` family. Peaks, checksums and loudness are left out,
 /// since they describe the old samples. Adds to `lost` a name for all else that is left out.
-Metadata* metadata_carry(const Metadata* source, unsigned channels, Family target, GPtrArray* lost);
+/// `history` is a line for Broadcast WAV's coding history, or NULL.
+Metadata* metadata_carry(const Metadata* source, unsigned channels, Family target,
+                         const char* history, GPtrArray* lost);
 
 #endif

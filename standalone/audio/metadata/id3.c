@@ -1,5 +1,7 @@
 #include "id3.h"
 
+#include "xiph.h"
+
 #include <id3tag.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,16 +13,51 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Id3Tag, id3_tag_delete)
 
 /// The fields of an APIC frame, after its text encoding.
 enum { PICTURE_MIME = 1, PICTURE_KIND, PICTURE_CAPTION, PICTURE_DATA };
-enum { FLAC_PICTURE_MEASURES_BYTES = 16 };
 
 bool id3_suits(Family family) {
     return family == FAMILY_RIFF || family == FAMILY_RIFX || family == FAMILY_AIFF ||
            family == FAMILY_MPEG;
 }
 
+static void skip_string(Cursor* cursor) {
+    while (cursor_number(cursor, 1) != 0) {
+    }
+}
+
+/// libid3tag writes version 2.4, and does not know that a chapter holds frames whose sizes and
+/// flags are written differently there.
+static void upgrade_chapter(const Id3Frame* frame) {
+    enum { CHAPTER_TIMES_BYTES = 16, FRAME_HEADER_BYTES = 10 };
+    id3_byte_t* bytes = frame->fields->binary.data;
+    Cursor cursor = {bytes, frame->fields->binary.length, BIG_END};
+    skip_string(&cursor);
+    const bool is_table = g_str_equal(frame->id, "CTOC");
+    cursor_take(&cursor, is_table ? 1 : CHAPTER_TIMES_BYTES);
+    for (uint64_t entries = is_table ? cursor_number(&cursor, 1) : 0; entries > 0; entries--) {
+        skip_string(&cursor);
+    }
+    while (cursor.left >= FRAME_HEADER_BYTES) {
+        id3_byte_t* header = bytes + (cursor_take(&cursor, 4) - bytes);
+        const uint64_t size = cursor_number(&cursor, 4);
+        for (unsigned i = 0; i < 4; i++) {
+            header[7 - i] = size >> (7 * i) & 0x7FU;
+        }
+        header[8] >>= 1U;
+        cursor_take(&cursor, 2 + size);
+    }
+}
+
 static Id3Tag* parse(GBytes* bytes) {
     const Cursor all = cursor_on(bytes, BIG_END);
-    return all.left >= ID3_TAG_QUERYSIZE ? id3_tag_parse(all.at, all.left) : NULL;
+    Id3Tag* tag = all.left >= ID3_TAG_QUERYSIZE ? id3_tag_parse(all.at, all.left) : NULL;
+    for (size_t i = 0; tag != NULL && all.at[3] == 3 && i < tag->nframes; i++) {
+        const Id3Frame* frame = tag->frames[i];
+        if ((g_str_equal(frame->id, "CHAP") || g_str_equal(frame->id, "CTOC")) &&
+            frame->nfields == 1 && frame->fields->type == ID3_FIELD_TYPE_BINARYDATA) {
+            upgrade_chapter(frame);
+        }
+    }
+    return tag;
 }
 
 static GBytes* render(Id3Tag* tag) {
@@ -81,23 +118,13 @@ GBytes* id3_refreshed(GBytes* bytes) {
     return old == NULL || fresh->nframes == old->nframes ? g_bytes_ref(bytes) : render(fresh);
 }
 
-static void put_sized(GByteArray* to, const void* bytes, size_t size) {
-    put_number(to, size, 4, BIG_END);
-    g_byte_array_append(to, bytes, (guint)size);
-}
-
 static void import_picture(Tags* tags, const Id3Frame* frame) {
     const char* mime = (const char*)id3_field_getlatin1(&frame->fields[PICTURE_MIME]);
     g_autofree char* caption = to_utf8(id3_field_getstring(&frame->fields[PICTURE_CAPTION]));
     id3_length_t size = 0;
     const id3_byte_t* data = id3_field_getbinarydata(&frame->fields[PICTURE_DATA], &size);
-    GByteArray* picture = g_byte_array_new();
-    put_number(picture, (uint8_t)id3_field_getint(&frame->fields[PICTURE_KIND]), 4, BIG_END);
-    put_sized(picture, mime, strlen(mime));
-    put_sized(picture, caption, strlen(caption));
-    put_zeros(picture, FLAC_PICTURE_MEASURES_BYTES);
-    put_sized(picture, data, size);
-    g_ptr_array_add(tags->pictures, g_byte_array_free_to_bytes(picture));
+    const uint8_t kind = (uint8_t)id3_field_getint(&frame->fields[PICTURE_KIND]);
+    g_ptr_array_add(tags->pictures, xiph_picture(kind, mime, caption, (Cursor){data, size}));
 }
 
 static void import_text(Tags* tags, const Id3Frame* frame, const char* key) {
@@ -177,7 +204,7 @@ static void export_picture(Id3Tag* tag, GBytes* picture) {
     const uint8_t kind = (uint8_t)cursor_number(&cursor, 4);
     g_autofree char* mime = cursor_text(&cursor, cursor_number(&cursor, 4));
     g_autofree char* caption = cursor_text(&cursor, cursor_number(&cursor, 4));
-    cursor_take(&cursor, FLAC_PICTURE_MEASURES_BYTES);
+    cursor_take(&cursor, XIPH_PICTURE_MEASURES_BYTES);
     const uint64_t size = cursor_number(&cursor, 4);
     const uint8_t* data = cursor_take(&cursor, size);
     if (!cursor.overran) {

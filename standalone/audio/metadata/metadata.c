@@ -1,6 +1,6 @@
 #include "metadata.h"
 
-#include <sndfile.h>
+#include "audio/format.h"
 
 static void clear_chunk(void* chunk) {
     g_bytes_unref(((Chunk*)chunk)->body);
@@ -74,9 +74,10 @@ Family family_of_type(int type) {
     case SF_FORMAT_OGG:
         return FAMILY_OGG;
     case SF_FORMAT_MPEG:
+    case AUDIO_ADTS:
         return FAMILY_MPEG;
     default:
-        return FAMILY_OTHER;
+        return type >= AUDIO_M4A ? FAMILY_MEDIA : FAMILY_OTHER;
     }
 }
 

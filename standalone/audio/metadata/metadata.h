@@ -21,6 +21,7 @@ typedef enum {
     FAMILY_FLAC,
     FAMILY_OGG,
     FAMILY_MPEG,
+    FAMILY_MEDIA, ///< All others that FFmpeg reads or writes.
 } Family;
 
 /// Chunk names for the blocks of the families that do not name theirs.
@@ -29,6 +30,8 @@ typedef enum {
 #define CHUNK_ID3 "ID3 "
 #define CHUNK_ID3_V1 "ID3v1"
 #define CHUNK_APE "APE tag"
+#define CHUNK_MEDIA_TAG "old tag" ///< KEY=value, as FFmpeg found it and will copy it.
+#define CHUNK_ADDED_TAG "new tag" ///< KEY=value, for FFmpeg to add.
 
 enum { CHUNK_ID_BYTES = 16 };
 
@@ -42,7 +45,8 @@ typedef struct {
     Family family;
     GArray* chunks;
     uint32_t channel_mask; ///< The speakers, as WAV numbers them; 0 if nothing is said.
-    size_t size;           ///< Of all the bodies.
+    bool is_ambisonic;
+    size_t size; ///< Of all the bodies.
 } Metadata;
 
 Metadata* metadata_new(Family family);

@@ -2,7 +2,6 @@
 
 #include "audio/flac.h"
 
-#include <sndfile.h>
 #include <string.h>
 
 #define MASK_KEY "WAVEFORMATEXTENSIBLE_CHANNEL_MASK"
@@ -11,6 +10,21 @@
 uint32_t xiph_usual_mask(unsigned channels) {
     static const uint32_t masks[] = {0, 0, 0, 0x7, 0x33, 0x607, 0x60F, 0x70F, 0x63F};
     return channels < G_N_ELEMENTS(masks) ? masks[channels] : 0;
+}
+
+static void put_sized(GByteArray* to, const void* bytes, size_t size) {
+    put_number(to, size, 4, BIG_END);
+    g_byte_array_append(to, bytes, (guint)size);
+}
+
+GBytes* xiph_picture(uint8_t kind, const char* mime, const char* caption, Cursor data) {
+    GByteArray* picture = g_byte_array_new();
+    put_number(picture, kind, 4, BIG_END);
+    put_sized(picture, mime, strlen(mime));
+    put_sized(picture, caption, strlen(caption));
+    put_zeros(picture, XIPH_PICTURE_MEASURES_BYTES);
+    put_sized(picture, data.at, data.left);
+    return g_byte_array_free_to_bytes(picture);
 }
 
 static void import_comment(Tags* tags, char* comment) {
@@ -36,10 +50,15 @@ bool xiph_import(Tags* tags, const Chunk* chunk) {
         g_ptr_array_add(tags->pictures, g_bytes_ref(chunk->body));
         return true;
     }
+    Cursor cursor = cursor_on(chunk->body, LITTLE_END);
+    if (chunk_is(chunk, CHUNK_MEDIA_TAG)) {
+        g_autofree char* comment = cursor_text(&cursor, cursor.left);
+        import_comment(tags, comment);
+        return true;
+    }
     if (!chunk_is(chunk, CHUNK_COMMENTS)) {
         return false;
     }
-    Cursor cursor = cursor_on(chunk->body, LITTLE_END);
     cursor_take(&cursor, cursor_number(&cursor, 4));
     for (uint64_t left = cursor_number(&cursor, 4); left > 0 && cursor.left > 0; left--) {
         g_autofree char* comment = cursor_text(&cursor, cursor_number(&cursor, 4));
@@ -86,10 +105,11 @@ static void put_string(GByteArray* to, const char* text) {
 }
 
 void xiph_export(Tags* tags, Metadata* target) {
+    target->channel_mask = tags->channel_mask;
     export_layout(tags, target->family);
     export_pictures(tags, target);
     GByteArray* body = g_byte_array_new();
-    put_string(body, sf_version_string());
+    put_string(body, "Tacet");
     const size_t count_at = body->len;
     put_zeros(body, 4);
     uint64_t count = 0;

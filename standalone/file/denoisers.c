@@ -1,4 +1,4 @@
-#include "bank.h"
+#include "denoisers.h"
 
 #include "audio/error.h"
 
@@ -6,22 +6,22 @@
 
 enum { STEPS_PER_SECOND = 50 };
 
-bool bank_accepts(const AudioFormat* format, const char* name, GError** error) {
+bool denoisers_accepts(const AudioFormat* format, const char* name, GError** error) {
     if (format->rate_hz < TACET_MIN_RATE || format->rate_hz > TACET_MAX_RATE) {
         return audio_fail(error, name, "its sample rate, %d Hz, is outside %d to %d Hz",
                           format->rate_hz, TACET_MIN_RATE, TACET_MAX_RATE);
     }
-    return format->channels <= BANK_MAX_CHANNELS ||
+    return format->channels <= DENOISERS_MAX_CHANNELS ||
            audio_fail(error, name, "it has %u channels, and the limit is %d", format->channels,
-                      BANK_MAX_CHANNELS);
+                      DENOISERS_MAX_CHANNELS);
 }
 
-TacetStatus bank_init(Bank* self, const Request* request, const AudioFormat* format) {
+TacetStatus denoisers_init(Denoisers* self, const Request* request, const AudioFormat* format) {
     const Settings* settings = &request->settings;
     const unsigned width = format->channels <= TACET_MAX_CHANNELS ? format->channels : 1;
-    *self = (Bank){.count = format->channels / width,
-                   .channels = format->channels,
-                   .step = (size_t)format->rate_hz / STEPS_PER_SECOND};
+    *self = (Denoisers){.count = format->channels / width,
+                        .channels = format->channels,
+                        .step = (size_t)format->rate_hz / STEPS_PER_SECOND};
     self->planes = g_new(float, self->step * self->channels);
     TacetSetup setup = settings_setup(settings, format->rate_hz, width);
     setup.offline = !request->stream;
@@ -37,14 +37,14 @@ TacetStatus bank_init(Bank* self, const Request* request, const AudioFormat* for
     return TACET_OK;
 }
 
-void bank_clear(Bank* self) {
+void denoisers_clear(Denoisers* self) {
     for (unsigned i = 0; i < self->count; i++) {
         tacet_denoiser_free(self->denoisers[i]);
     }
     g_free(self->planes);
 }
 
-static inline void split(Bank* self, const double* frames, size_t count, size_t channels) {
+static inline void split(Denoisers* self, const double* frames, size_t count, size_t channels) {
     for (size_t channel = 0; channel < channels; channel++) {
         float* plane = self->planes + channel * self->step;
         for (size_t i = 0; i < count; i++) {
@@ -53,7 +53,7 @@ static inline void split(Bank* self, const double* frames, size_t count, size_t 
     }
 }
 
-void bank_learn(Bank* self, const double* frames, size_t count) {
+void denoisers_learn(Denoisers* self, const double* frames, size_t count) {
     split(self, frames, count, self->channels);
     for (unsigned i = 0; i < self->count; i++) {
         const float* first = self->planes + i * self->step;
@@ -62,7 +62,7 @@ void bank_learn(Bank* self, const double* frames, size_t count) {
     }
 }
 
-TacetStatus bank_prime(Bank* self, const double* opening, size_t count) {
+TacetStatus denoisers_prime(Denoisers* self, const double* opening, size_t count) {
     const size_t width = self->channels / self->count;
     g_autofree float* planes = g_new(float, width* count + 1);
     TacetStatus status = TACET_OK;
@@ -79,7 +79,7 @@ TacetStatus bank_prime(Bank* self, const double* opening, size_t count) {
     return status;
 }
 
-void bank_extract(Bank* self, const double* frames, size_t count) {
+void denoisers_extract(Denoisers* self, const double* frames, size_t count) {
     // A constant stride lets the compiler vectorise the commonest case.
     if (self->channels == 1) {
         split(self, frames, count, 1);
@@ -93,7 +93,7 @@ void bank_extract(Bank* self, const double* frames, size_t count) {
     }
 }
 
-void bank_round(Bank* self, unsigned bits, size_t count) {
+void denoisers_round(Denoisers* self, unsigned bits, size_t count) {
     const float scale = ldexpf(1.0F, (int)bits - 1);
     for (size_t channel = 0; channel < self->channels; channel++) {
         float* plane = self->planes + channel * self->step;
@@ -103,7 +103,7 @@ void bank_round(Bank* self, unsigned bits, size_t count) {
     }
 }
 
-static inline void subtract(const Bank* self, const double* delayed, double* out, size_t count,
+static inline void subtract(const Denoisers* self, const double* delayed, double* out, size_t count,
                             size_t channels) {
     for (size_t channel = 0; channel < channels; channel++) {
         const float* plane = self->planes + channel * self->step;
@@ -113,7 +113,7 @@ static inline void subtract(const Bank* self, const double* delayed, double* out
     }
 }
 
-void bank_subtract(const Bank* self, const double* delayed, double* out, size_t count) {
+void denoisers_subtract(const Denoisers* self, const double* delayed, double* out, size_t count) {
     if (self->channels == 1) {
         subtract(self, delayed, out, count, 1);
     } else {
@@ -121,7 +121,7 @@ void bank_subtract(const Bank* self, const double* delayed, double* out, size_t 
     }
 }
 
-Meters bank_meters(const Bank* self) {
+Meters denoisers_meters(const Denoisers* self) {
     Meters meters = {0};
     for (unsigned i = 0; i < self->count; i++) {
         for (int meter = 0; meter < TACET_METER_COUNT; meter++) {

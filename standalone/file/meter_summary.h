@@ -1,19 +1,19 @@
 /// What the meters said over a whole file.
-#ifndef TACET_FILE_TALLY_H
-#define TACET_FILE_TALLY_H
+#ifndef TACET_FILE_METER_SUMMARY_H
+#define TACET_FILE_METER_SUMMARY_H
 
-#include "bank.h"
+#include "denoisers.h"
 
 typedef struct {
     uint64_t readings;
     uint64_t readings_unrepaired;
     double sums[TACET_METER_COUNT];
     Meters last;
-} Tally;
+} MeterSummary;
 
-void tally_add(Tally* self, const Meters* meters);
+void meter_summary_add(MeterSummary* self, const Meters* meters);
 
 /// Returns a meter's mean, or for one that counts, its last reading.
-double tally_meter(const Tally* self, TacetMeter meter);
+double meter_summary_value(const MeterSummary* self, TacetMeter meter);
 
 #endif

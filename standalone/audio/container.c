@@ -1,4 +1,4 @@
-#include "envelope.h"
+#include "container.h"
 
 #include "chunks.h"
 #include "error.h"
@@ -19,7 +19,7 @@ static void write_at(Sink* sink, int64_t position, const void* bytes, int64_t si
     }
 }
 
-static void write_around_insert(Envelope* self, const uint8_t* bytes, int64_t size) {
+static void write_around_insert(ContainerWriter* self, const uint8_t* bytes, int64_t size) {
     const int64_t position = self->file.position;
     const int64_t before = CLAMP(self->insert_at - position, 0, size);
     write_at(self->sink, position, bytes, before);
@@ -36,8 +36,8 @@ static void write_around_insert(Envelope* self, const uint8_t* bytes, int64_t si
     write_at(self->sink, position + before + self->shift, bytes + before, size - before);
 }
 
-static sf_count_t take_from_encoder(const void* bytes, sf_count_t size, void* envelope) {
-    Envelope* self = envelope;
+static sf_count_t take_from_encoder(const void* bytes, sf_count_t size, void* container) {
+    ContainerWriter* self = container;
     if (self->retagger != NULL) {
         ogg_retagger_write(self->retagger, bytes, (size_t)size);
     } else {
@@ -46,6 +46,11 @@ static sf_count_t take_from_encoder(const void* bytes, sf_count_t size, void* en
     self->file.position += size;
     self->file.size = MAX(self->file.size, self->file.position);
     return size;
+}
+
+void container_write(void* container, int64_t position, const void* bytes, size_t size) {
+    ((ContainerWriter*)container)->file.position = position;
+    take_from_encoder(bytes, (sf_count_t)size, container);
 }
 
 static GBytes* framed_chunks(const Metadata* metadata) {
@@ -57,11 +62,11 @@ static GBytes* framed_chunks(const Metadata* metadata) {
     return g_byte_array_free_to_bytes(bytes);
 }
 
-static bool write_wav_header(Envelope* self, int64_t frames, GError** error) {
+static bool write_wav_header(ContainerWriter* self, int64_t frames, GError** error) {
     g_autoptr(GBytes) header = wav_header(&self->wav, frames);
     if (header == NULL) {
         return audio_fail(error, sink_name(self->sink),
-                          "too long for this kind of WAV; use --format rf64");
+                          "too long for this kind of WAV; RF64 would hold it");
     }
     sink_seek(self->sink, 0);
     write_bytes(self->sink, header);
@@ -69,28 +74,35 @@ static bool write_wav_header(Envelope* self, int64_t frames, GError** error) {
     return true;
 }
 
-static bool start_wav(Envelope* self, const AudioFormat* format, SF_INFO* info, GError** error) {
-    const int endian = self->metadata->family == FAMILY_RIFX ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE;
-    info->format = SF_FORMAT_RAW | (format->type & SF_FORMAT_SUBMASK) | endian;
+static bool start_wav(ContainerWriter* self, const AudioFormat* format, GError** error) {
     self->wav = wav_layout(format, self->metadata, !sink_is_seekable(self->sink));
     return write_wav_header(self, format->frames, error);
 }
 
-static bool start(Envelope* self, const AudioFormat* format, SF_INFO* info, GError** error) {
-    const Metadata* metadata = self->metadata;
+bool container_open(ContainerWriter* self, Sink* sink, const AudioFormat* format,
+                    const Metadata* metadata, GError** error) {
+    *self = (ContainerWriter){.sink = sink, .metadata = metadata, .format = *format};
+    // These start with an index, or with the encoder's delay and padding, known only at the end.
+    if (audio_is_movie(format->type) || (format->type & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG) {
+        sink_hold(sink);
+    }
     const Chunk* id3 = metadata_find(metadata, CHUNK_ID3);
     const Chunk* comments = metadata_find(metadata, CHUNK_COMMENTS);
     switch (metadata->family) {
     case FAMILY_RIFF:
     case FAMILY_RIFX:
     case FAMILY_W64:
-        return start_wav(self, format, info, error);
+        return start_wav(self, format, error);
     case FAMILY_FLAC:
         self->insert = flac_blocks(metadata);
         self->insert_at = FLAC_FIRST_BLOCK;
         return true;
     case FAMILY_OGG:
-        self->retagger = comments != NULL ? ogg_retagger_new(self->sink, comments->body) : NULL;
+        // The serial number is the same on every run, and seldom that of another recording.
+        if (comments != NULL) {
+            self->retagger = ogg_retagger_new(
+                sink, comments->body, g_bytes_hash(comments->body) + (uint32_t)format->frames);
+        }
         return true;
     case FAMILY_MPEG:
         self->insert = id3 != NULL ? g_bytes_ref(id3->body) : NULL;
@@ -104,10 +116,11 @@ static bool start(Envelope* self, const AudioFormat* format, SF_INFO* info, GErr
     }
     return sink_is_seekable(self->sink) || (format->type & SF_FORMAT_TYPEMASK) == SF_FORMAT_RAW ||
            audio_fail(error, sink_name(self->sink),
-                      "a pipe can take wav, w64, flac, ogg, opus or mp3");
+                      "a pipe cannot take %s; wav and flac can be piped",
+                      audio_container_name(format->type));
 }
 
-static void begin_encoding(Envelope* self, SNDFILE* encoder) {
+static void begin_encoding(ContainerWriter* self, SNDFILE* encoder) {
     const Family family = self->metadata->family;
     if (family == FAMILY_FLAC) {
         // Or a file of no frames would have no header either.
@@ -121,23 +134,22 @@ static void begin_encoding(Envelope* self, SNDFILE* encoder) {
     }
 }
 
-SNDFILE* envelope_open(Envelope* self, Sink* sink, const AudioFormat* format,
-                       const Metadata* metadata, GError** error) {
-    *self = (Envelope){.sink = sink, .metadata = metadata, .format = *format};
-    SF_INFO info = {
-        .samplerate = format->rate_hz, .channels = (int)format->channels, .format = format->type};
-    if (!start(self, format, &info, error)) {
-        return NULL;
-    }
+SNDFILE* container_open_encoder(ContainerWriter* self, GError** error) {
+    const AudioFormat* format = &self->format;
+    const int endian = self->metadata->family == FAMILY_RIFX ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE;
+    const int raw = SF_FORMAT_RAW | (format->type & SF_FORMAT_SUBMASK) | endian;
+    SF_INFO info = {.samplerate = format->rate_hz,
+                    .channels = (int)format->channels,
+                    .format = self->wav.metadata != NULL ? raw : format->type};
     SNDFILE* encoder =
-        codec_open_encoder(&self->file, take_from_encoder, &info, sink_name(sink), error);
+        codec_open_encoder(&self->file, take_from_encoder, &info, sink_name(self->sink), error);
     if (encoder != NULL) {
         begin_encoding(self, encoder);
     }
     return encoder;
 }
 
-bool envelope_update(Envelope* self, SNDFILE* encoder, int64_t frames, GError** error) {
+bool container_update(ContainerWriter* self, SNDFILE* encoder, int64_t frames, GError** error) {
     const Family family = self->metadata->family;
     if (family == FAMILY_AIFF || family == FAMILY_CAF || family == FAMILY_OTHER) {
         sf_command(encoder, SFC_UPDATE_HEADER_NOW, NULL, 0);
@@ -146,13 +158,13 @@ bool envelope_update(Envelope* self, SNDFILE* encoder, int64_t frames, GError** 
            write_wav_header(self, frames, error);
 }
 
-static void patch_aiff(Envelope* self, int64_t position, int64_t value) {
+static void patch_aiff(ContainerWriter* self, int64_t position, int64_t value) {
     uint8_t field[4];
     store_number(field, (uint64_t)value, sizeof field, BIG_END);
     write_at(self->sink, position, field, sizeof field);
 }
 
-static void seal_aiff(Envelope* self, int64_t frames) {
+static void finish_aiff(ContainerWriter* self, int64_t frames) {
     enum {
         FORM_SIZE_AT = 4,
         FRAMES_AT = 22,
@@ -172,7 +184,7 @@ static void seal_aiff(Envelope* self, int64_t frames) {
     }
 }
 
-static bool seal_wav(Envelope* self, int64_t frames, GError** error) {
+static bool finish_wav(ContainerWriter* self, int64_t frames, GError** error) {
     const bool is_file = sink_is_seekable(self->sink);
     if (is_file || self->format.frames == frames) {
         g_autoptr(GBytes) trailer = wav_trailer(&self->wav, frames);
@@ -181,21 +193,23 @@ static bool seal_wav(Envelope* self, int64_t frames, GError** error) {
     return !is_file || write_wav_header(self, frames, error);
 }
 
-bool envelope_seal(Envelope* self, int64_t frames, GError** error) {
+bool container_finish(ContainerWriter* self, int64_t frames, GError** error) {
     const Family family = self->metadata->family;
     const Chunk* old_tag = metadata_find(self->metadata, CHUNK_ID3_V1);
     sink_seek(self->sink, sink_size(self->sink));
     if (self->wav.metadata != NULL) {
-        return seal_wav(self, frames, error);
+        return finish_wav(self, frames, error);
     }
-    if (family == FAMILY_MPEG && frames == 0) {
-        return audio_fail(error, sink_name(self->sink), "mp3 cannot hold a recording of no length");
+    if (audio_needs_media(self->format.type) && frames == 0) {
+        return audio_fail(error, sink_name(self->sink), "%s cannot hold a recording of no length",
+                          audio_container_name(self->format.type));
     }
     if (family == FAMILY_AIFF) {
-        seal_aiff(self, frames);
+        finish_aiff(self, frames);
     } else if (family == FAMILY_MPEG && old_tag != NULL) {
         write_bytes(self->sink, old_tag->body);
     }
+    sink_release(self->sink);
     const bool has_wide_sizes =
         (family != FAMILY_AIFF && family != FAMILY_OTHER) || !sink_is_seekable(self->sink);
     return has_wide_sizes || sink_size(self->sink) <= UINT32_MAX ||
@@ -203,7 +217,7 @@ bool envelope_seal(Envelope* self, int64_t frames, GError** error) {
                       "this format cannot pass 4 GiB; use wav, flac or caf");
 }
 
-void envelope_clear(Envelope* self) {
+void container_clear(ContainerWriter* self) {
     metadata_free(self->wav.metadata);
     ogg_retagger_free(self->retagger);
     g_clear_pointer(&self->insert, g_bytes_unref);

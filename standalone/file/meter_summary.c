@@ -1,6 +1,6 @@
-#include "tally.h"
+#include "meter_summary.h"
 
-void tally_add(Tally* self, const Meters* meters) {
+void meter_summary_add(MeterSummary* self, const Meters* meters) {
     self->readings++;
     self->readings_unrepaired += meters->values[TACET_METER_UNREPAIRED] > 0.0F;
     self->last = *meters;
@@ -9,7 +9,7 @@ void tally_add(Tally* self, const Meters* meters) {
     }
 }
 
-double tally_meter(const Tally* self, TacetMeter meter) {
+double meter_summary_value(const MeterSummary* self, TacetMeter meter) {
     const bool is_count = meter == TACET_METER_REPAIRED || meter == TACET_METER_UNREPAIRED;
     return is_count ? (double)self->last.values[meter] : self->sums[meter] / (double)self->readings;
 }
