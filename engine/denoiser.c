@@ -1,8 +1,7 @@
 // The signal path, from the bottom of this file up:
 //
-//   samples -> transform -> features -> network -> gains -> inverse transform -> samples
-//                                        ^   `-> SNR -> budget of connections
-//                                        `- weights, checked and repaired by the guard
+//   samples -> less DC and hum -> transform -> filter -> inverse transform -> what is removed
+//      `-> delay -> less all that is removed -> samples
 #include "base/denormals.h"
 #include "denoiser_state.h"
 #include "dsp/glide.h"
@@ -13,172 +12,169 @@
 // How far each control may move in a hop.
 static const float decibel_step = 1.5F;
 static const float fade_step = 0.25F;
+static const float blend_step = 0.05F;
 
-/// Follows the `model` and `link` controls.
-static void follow_switches(TacetDenoiser* self) {
-    const size_t model = self->model_count > 1 ? (size_t)self->controls.values[TACET_MODEL] : 0;
-    if (model != self->model) {
-        // One model's memories mean nothing to another. The smoothed gains do, and stay.
-        for (size_t i = 0; i < TACET_MAX_CHANNELS; ++i) {
-            memset(self->listeners[i].memory.hidden, 0, sizeof self->listeners[i].memory.hidden);
+/// Bands differ from one transform to the other, so all that is known by band is lost. One gain for
+/// them all stands in until the new model runs.
+static void change_transform(TacetDenoiser* self, TacetTransform transform) {
+    self->transform = transform;
+    self->frame_hops = 0;
+    self->link = (TacetLink){.strength = self->link.strength};
+    for (size_t i = 0; self->started && i < self->channel_count; ++i) {
+        TacetChannel* channel = &self->channels[i];
+        memset(channel->overlap, 0, sizeof channel->overlap);
+        memset(channel->filtered_out, 0, sizeof channel->filtered_out);
+        memset(&channel->frame, 0, sizeof channel->frame);
+        TacetChannelState* state = &self->states[i];
+        memset(&state->estimator, 0, sizeof state->estimator);
+        memset(&state->steady, 0, sizeof state->steady);
+        state->estimator.inference.has_output = true;
+        for (size_t band = 0; band < TACET_BANDS; ++band) {
+            state->estimator.inference.output.gains.gain.at[band] = sqrtf(state->share_left);
         }
-        self->controller = (TacetController){0};
-        self->model = model;
     }
-    const bool linked = self->channel_count > 1 && tacet_denoiser_is_on(self, TACET_LINK);
-    if (self->linked && !linked) {
-        self->listeners[1] = self->listeners[0];
-    }
-    self->linked = linked;
+    memset(&self->scratch, 0, sizeof self->scratch);
 }
 
-static unsigned choose_budget(TacetDenoiser* self, bool has_sound) {
-    const TacetModel* model = self->models[self->model];
-    if (self->budget_share >= 0) {
-        const long budget = lrintf(self->budget_share * (float)tacet_model_full_budget(model));
-        return budget > 1 ? (unsigned)budget : 1;
+/// Follows the `model` control. A change of latency waits for the sound to fade out.
+static void follow_model(TacetDenoiser* self) {
+    const TacetModel* model = tacet_denoiser_chosen(self);
+    const bool keeps_transform = model->shape.transform == self->transform;
+    if (model == self->model || !(keeps_transform || self->is_faded_out || !self->started)) {
+        return;
     }
-    if (!has_sound && self->controller.budget > 0) {
-        return self->controller.budget;
+    if (!keeps_transform) {
+        change_transform(self, model->shape.transform);
     }
-    float snr_db = tacet_snr_wary_db(&self->listeners[0].snr);
-    if (tacet_denoiser_listeners(self) > 1) {
-        snr_db = fminf(snr_db, tacet_snr_wary_db(&self->listeners[1].snr));
+    // One model's integrators mean nothing to another. The smoothed logits do, and stay.
+    for (size_t i = 0; i < self->channel_count; ++i) {
+        self->states[i].estimator.inference.state.networks = 0;
+        self->states[i].estimator.inference.state.phase = 0;
     }
-    return tacet_controller_update(&self->controller, model, snr_db,
-                                   self->controls.values[TACET_ECONOMY]);
+    self->controller = (TacetController){0};
+    self->budget = 0;
+    self->model = model;
 }
 
-static TacetWeightsState prepare_weights(TacetDenoiser* self, bool has_sound) {
-    self->budget = choose_budget(self, has_sound);
-    const float* values = self->controls.values;
-    const TacetGuardRequest request = {
-        .model = self->model,
-        .effort = tacet_budget_effort(self->budget),
-        .mode = (TacetGuardMode)values[TACET_GUARD],
-        .fault_kind = (TacetFaultKind)values[TACET_FAULT_KIND],
-        .fault_rate = values[TACET_FAULT_RATE],
-        .starting = !self->started,
-    };
-    self->pass.stages = request.effort.stages;
-    return tacet_guard_step(self->guard, &request);
+static void glide_depth(float* depth_db, float* floor, float target_db, bool at_once) {
+    if (at_once || *depth_db != target_db) {
+        *depth_db = at_once ? target_db : tacet_glide(*depth_db, target_db, decibel_step);
+        *floor = powf(10, -*depth_db / 20);
+    }
 }
 
-static void glide_controls(TacetDenoiser* self, bool trusted) {
+static void glide_controls(TacetDenoiser* self) {
     const float* values = self->controls.values;
     const float haste = self->started ? 1 : INFINITY;
     TacetGlides* glides = &self->glides;
-    if (!self->started || glides->reduction_db != values[TACET_REDUCTION]) {
-        glides->reduction_db =
-            tacet_glide(glides->reduction_db, values[TACET_REDUCTION], haste * decibel_step);
-        glides->floor = powf(10, -glides->reduction_db / 20);
-    }
-    const bool active = trusted && tacet_denoiser_is_on(self, TACET_ENABLED);
+    glide_depth(&glides->reduction_db, &glides->floor, values[TACET_REDUCTION], !self->started);
+    glide_depth(&glides->dereverb_db, &glides->echo_floor, values[TACET_DEREVERB], !self->started);
+    const bool active =
+        tacet_denoiser_is_on(self, TACET_ENABLED) &&
+        !(self->started && tacet_guard_state(self->guard, TACET_MAIN_SLOT) == TACET_WEIGHTS_BROKEN);
     glides->gate_db = tacet_glide(glides->gate_db, values[TACET_GATE], haste * decibel_step);
+    glides->keep_music =
+        tacet_glide(glides->keep_music, values[TACET_KEEP_MUSIC], haste * blend_step);
+    glides->link = tacet_glide(glides->link, values[TACET_LINK], haste * blend_step);
     glides->wet = tacet_glide(glides->wet, active, haste * fade_step);
     glides->listen = tacet_glide(glides->listen, values[TACET_ENABLED] * values[TACET_LISTEN],
                                  haste * fade_step);
 }
 
-static const float* frame_end(const TacetDenoiser* self, size_t channel) {
-    return self->channels[channel].history + self->newest + self->stft.hop;
+/// Takes the DC and the hum out of the newest hop. Hum goes as deep as other noise, and DC, which
+/// nobody hears, much deeper.
+static void cancel_steady_tones(TacetDenoiser* self, size_t index) {
+    TacetChannel* channel = &self->channels[index];
+    TacetChannelState* state = &self->states[index];
+    TacetDelayedHop* newest = &channel->delay[self->slot];
+    const TacetSampleKernels* samples = self->samples;
+    const TacetMoments moments = samples->admit(newest->dry, self->hop);
+    channel->has_sound = moments.has_sound;
+    const float first = moments.has_sound ? tacet_dc_update(&state->dc, moments) : 0;
+    const float floor = self->glides.floor;
+    float* history = channel->history + self->newest;
+    samples->split_ramp(newest->dry, first, moments.has_sound ? state->dc.offset : 0,
+                        1 - floor * floor * floor * floor, self->hop, history, newest->cancelled);
+
+    TACET_ALIGNED float hum[TACET_HOP_ROOM];
+    if (self->phase == TACET_CLEANING && tacet_hum_estimate(&self->hums[index], newest->dry, hum)) {
+        memset(hum + self->hop, 0, (TACET_HOP_ROOM - TACET_MAX_HOP) * sizeof *hum);
+        const float left = floor * (state->estimator.inference.has_output ? state->gate_gain : 1);
+        samples->add(history, hum, -1, self->hop, history);
+        samples->add(newest->cancelled, hum, 1 - left, self->hop, newest->cancelled);
+    }
+}
+
+/// A profile is learned with the short transform, which covers every frequency.
+static void learn(TacetDenoiser* self, size_t index) {
+    TacetAnalyser* analyser = &self->analysers[TACET_SHORT_TRANSFORM];
+    const TacetBins* spectrum = &self->channels[index].frame.now;
+    if (self->transform != TACET_SHORT_TRANSFORM) {
+        memset(&self->scratch, 0, sizeof self->scratch);
+        tacet_stft_analyse(&analyser->stft, tacet_denoiser_frame_end(self, index),
+                           tacet_stft_bins(&analyser->stft), &self->scratch);
+        spectrum = &self->scratch;
+    }
+    TacetBands power = {0};
+    analyser->features->add_power(spectrum, 1, &power);
+    tacet_noise_profile_add(&self->profiles[index], &power);
 }
 
 static void analyse(TacetDenoiser* self, size_t index) {
     TacetChannel* channel = &self->channels[index];
-    channel->has_sound = self->filter->admit(channel->history + self->newest, self->stft.hop);
-    tacet_stft_analyse(&self->stft, frame_end(self, index), tacet_stft_bins(&self->stft),
+    TacetStft* stft = &self->analysers[self->transform].stft;
+    cancel_steady_tones(self, index);
+    tacet_stft_analyse(stft, tacet_denoiser_frame_end(self, index), tacet_stft_bins(stft),
                        &channel->frame.now);
     if (channel->has_sound && tacet_denoiser_is_on(self, TACET_LEARN)) {
-        TacetBands power = {0};
-        self->features->add_power(&channel->frame.now, 1, &power);
-        tacet_noise_profile_hear(&self->profiles[index], &power);
+        learn(self, index);
     }
 }
 
-static TacetScene scene_of(TacetDenoiser* self, size_t listener) {
-    TacetScene scene = {.channels = self->linked ? 2 : 1};
-    bool has_profile = false;
-    for (size_t i = 0; i < scene.channels; ++i) {
-        scene.ends[i] = frame_end(self, listener + i);
-        scene.frames[i] = &self->channels[listener + i].frame;
-        has_profile |= self->profiles[listener + i].points.count > 0;
-    }
-    if (has_profile && tacet_denoiser_is_on(self, TACET_USE_PROFILE)) {
-        scene.profile = self->linked ? &self->linked_profile : &self->profiles[listener].density;
-    }
-    return scene;
-}
+/// What `mix` fades between.
+typedef struct {
+    float wet;
+    float listen;
+    float level;
+} Mix;
 
-/// Training audio holds next to nothing in the highest bands, so they follow the one below them.
-static void extend_gains(TacetBands* gain) {
-    for (size_t band = TACET_AUDIBLE_BANDS; band < TACET_BANDS; ++band) {
-        gain->at[band] = gain->at[TACET_AUDIBLE_BANDS - 1];
-    }
-}
-
-/// Digital silence changes nothing that is known, and untrusted weights change no gain.
-static void decide(TacetDenoiser* self, size_t index, bool weights_ready) {
-    TacetListener* listener = &self->listeners[index];
-    TacetVerdict* verdict = &listener->verdict;
-    listener->has_sound =
-        self->channels[index].has_sound || (self->linked && self->channels[1].has_sound);
-    if (listener->has_sound) {
-        const TacetScene scene = scene_of(self, index);
-        self->features->update(&listener->features, &self->stft, &self->pitch_table, &scene,
-                               &self->pass.features);
-        if (weights_ready && self->network->forward(&self->pass, listener->features.tile_power,
-                                                    &listener->memory, verdict)) {
-            tacet_snr_update(&listener->snr, verdict->voice, verdict->speech_power,
-                             verdict->noise_power);
-            extend_gains(&verdict->gains.gain);
-            listener->has_verdict = true;
-        }
-    } else {
-        verdict->gains.comb = (TacetBands){0}; // The frame a period ago is out of date.
-    }
-    const float gate = tacet_gate_update(&listener->gate, listener->has_sound ? verdict->voice : 0,
-                                         self->glides.gate_db);
-    listener->limits =
-        listener->has_verdict ? (TacetLimits){self->glides.floor, gate} : (TacetLimits){1, 1};
-    TacetBands left;
-    const float share = listener->has_sound
-                            ? self->filter->power_left(&listener->features.power, &verdict->gains,
-                                                       listener->limits, &left)
-                            : 1;
-    listener->share_left += 0.2F * (share - listener->share_left);
-}
-
-/// Fades between bypass, the cleaned sound and what is removed, from `before` to `after`.
-static void mix(const TacetDenoiser* self, TacetChannel* channel, TacetGlides before) {
-    const TacetGlides after = self->glides;
-    const size_t hop = self->stft.hop;
-    const float* dry = channel->history + self->newest - hop;
-    if (before.wet == 1 && after.wet == 1 && before.listen == 0 && after.listen == 0) {
-        self->filter->subtract(dry, channel->removed, hop, channel->output);
+/// Fades between bypass, the cleaned sound, what is removed and silence.
+static void mix(const TacetDenoiser* self, TacetChannel* channel, const float* dry, Mix from,
+                Mix to) {
+    if (from.wet * to.wet * from.level * to.level == 1 && from.listen + to.listen == 0) {
+        self->samples->add(dry, channel->removed, -1, self->hop, channel->output);
         return;
     }
-    for (int i = 0; i < (int)hop; ++i) {
-        const float along = (float)(i + 1) / (float)hop;
-        const float listen = before.listen + along * (after.listen - before.listen);
-        const float removed = channel->removed[i] * (before.wet + along * (after.wet - before.wet));
+    for (int i = 0; i < (int)self->hop; ++i) {
+        const float along = (float)(i + 1) / (float)self->hop;
+        const float listen = from.listen + along * (to.listen - from.listen);
+        const float level = from.level + along * (to.level - from.level);
+        const float removed = channel->removed[i] * (from.wet + along * (to.wet - from.wet));
         channel->removed[i] = removed;
-        channel->output[i] = (1 - listen) * (dry[i] - removed) + listen * removed;
+        channel->output[i] = level * ((1 - listen) * (dry[i] - removed) + listen * removed);
     }
 }
 
-static void synthesise(TacetDenoiser* self, size_t index, TacetGlides before) {
+static void synthesise(TacetDenoiser* self, size_t index, Mix from, Mix to) {
     TacetChannel* channel = &self->channels[index];
-    const TacetListener* listener = &self->listeners[self->linked ? 0 : index];
-    self->filter->remove(&self->stft, &channel->frame, &listener->verdict.gains, listener->limits,
-                         &self->scratch, channel->overlap, channel->removed);
-    mix(self, channel, before);
+    TacetStft* stft = &self->analysers[self->transform].stft;
+    if (self->frame_hops == 0) {
+        self->filter->remove(stft, &channel->frame, &self->states[index].filter, &self->scratch,
+                             channel->overlap, channel->filtered_out);
+    }
+    const TacetDelayedHop* delayed =
+        &channel->delay[(self->slot + TACET_DELAY_HOPS + 1 - 2 * (size_t)stft->stride) %
+                        TACET_DELAY_HOPS];
+    self->samples->add(delayed->cancelled, channel->filtered_out + self->frame_hops * self->hop, 1,
+                       self->hop, channel->removed);
+    mix(self, channel, delayed->dry, from, to);
 }
 
 static void begin_next_hop(TacetDenoiser* self) {
     self->filled = 0;
-    self->newest += self->stft.hop;
-    if (self->newest == self->kept + TACET_SLIDE_HOPS * self->stft.hop) {
+    self->slot = (self->slot + 1) % TACET_DELAY_HOPS;
+    self->newest += self->hop;
+    if (self->newest == self->kept + TACET_SLIDE_HOPS * self->hop) {
         for (size_t i = 0; i < self->channel_count; ++i) {
             float* history = self->channels[i].history;
             memmove(history, history + self->newest - self->kept, self->kept * sizeof *history);
@@ -187,22 +183,24 @@ static void begin_next_hop(TacetDenoiser* self) {
     }
 }
 
+static Mix mix_now(const TacetDenoiser* self) {
+    return (Mix){self->glides.wet, self->glides.listen, self->is_faded_out ? 0 : 1};
+}
+
 static void run_hop(TacetDenoiser* self) {
     const TacetFloatMode mode = tacet_flush_denormals();
-    follow_switches(self);
-    bool has_sound = false;
+    const Mix before = mix_now(self);
+    follow_model(self);
+    self->is_faded_out = tacet_denoiser_chosen(self)->shape.transform != self->transform;
+    glide_controls(self);
     for (size_t channel = 0; channel < self->channel_count; ++channel) {
         analyse(self, channel);
-        has_sound |= self->channels[channel].has_sound;
     }
-    const TacetWeightsState weights = prepare_weights(self, has_sound);
-    const TacetGlides before = self->glides;
-    glide_controls(self, weights != TACET_WEIGHTS_BROKEN);
-    for (size_t listener = 0; listener < tacet_denoiser_listeners(self); ++listener) {
-        decide(self, listener, weights == TACET_WEIGHTS_READY);
-    }
-    for (size_t channel = 0; channel < self->channel_count; ++channel) {
-        synthesise(self, channel, self->started ? before : self->glides);
+    tacet_denoiser_prepare_weights(self);
+    self->frame_hops = (self->frame_hops + 1) % self->analysers[self->transform].stft.stride;
+    tacet_denoiser_design_filters(self, self->frame_hops == 0);
+    for (size_t i = 0; self->phase != TACET_SEEKING_MUSIC && i < self->channel_count; ++i) {
+        synthesise(self, i, self->started ? before : mix_now(self), mix_now(self));
     }
     self->started = true;
     tacet_float_mode_set(mode);
@@ -219,6 +217,7 @@ static size_t await_sound(TacetDenoiser* self, const float* const* in, size_t fr
     if (zeros == 0) {
         self->has_heard = true;
         self->filled = 0;
+        self->frame_hops = 0;
     }
     return zeros;
 }
@@ -226,12 +225,12 @@ static size_t await_sound(TacetDenoiser* self, const float* const* in, size_t fr
 static void stream(TacetDenoiser* self, const float* const* in, float* const* out, size_t count,
                    bool removed) {
     for (size_t done = 0; done < count;) {
-        const size_t room = self->stft.hop - self->filled;
+        const size_t room = self->hop - self->filled;
         const size_t most = count - done < room ? count - done : room;
         const size_t part = self->has_heard ? most : await_sound(self, in, done, most);
         // Every input is read before any output is written, since they may share buffers.
         for (size_t i = 0; i < self->channel_count; ++i) {
-            memcpy(self->channels[i].history + self->newest + self->filled, in[i] + done,
+            memcpy(self->channels[i].delay[self->slot].dry + self->filled, in[i] + done,
                    part * sizeof(float));
         }
         for (size_t i = 0; out && i < self->channel_count; ++i) {

@@ -3,21 +3,7 @@
 #include <math.h>
 
 size_t tacet_denoiser_latency(const TacetDenoiser* self) {
-    return 2 * self->stft.hop;
-}
-
-size_t tacet_builtin_latency(TacetModelKind kind, double rate_hz) {
-    (void)kind;
-    return 2 * (size_t)(rate_hz / TACET_HOPS_A_SECOND);
-}
-
-/// Linked channels share one profile: the mean of theirs, or the only one there is.
-static void link_profiles(TacetDenoiser* self) {
-    for (size_t band = 0; band < TACET_BANDS; ++band) {
-        const float left = self->profiles[0].density.at[band];
-        const float right = self->profiles[1].density.at[band];
-        self->linked_profile.at[band] = (left + right) * (left > 0 && right > 0 ? 0.5F : 1);
-    }
+    return tacet_model_latency(tacet_denoiser_chosen(self), self->rate_hz);
 }
 
 static void switch_learning(TacetDenoiser* self, bool on) {
@@ -26,11 +12,10 @@ static void switch_learning(TacetDenoiser* self, bool on) {
         if (on) {
             tacet_noise_profile_begin(&self->profiles[channel]);
         } else {
-            kept |= tacet_noise_profile_finish(&self->profiles[channel], &self->stft);
+            kept |= tacet_noise_profile_finish(&self->profiles[channel], self->rate_hz);
         }
     }
     self->profiles_learned += kept;
-    link_profiles(self);
 }
 
 void tacet_denoiser_set(TacetDenoiser* self, TacetControl control, float value) {
@@ -62,8 +47,7 @@ void tacet_denoiser_get_profile(const TacetDenoiser* self, unsigned channel,
 void tacet_denoiser_set_profile(TacetDenoiser* self, unsigned channel,
                                 const TacetProfile* profile) {
     if (channel < self->channel_count) {
-        tacet_noise_profile_set(&self->profiles[channel], profile, &self->stft);
-        link_profiles(self);
+        tacet_noise_profile_set(&self->profiles[channel], profile, self->rate_hz);
     }
 }
 
@@ -93,18 +77,22 @@ void tacet_denoiser_inject(TacetDenoiser* self, TacetFaultKind kind, float chanc
     tacet_guard_inject(self->guard, kind, chance);
 }
 
-static float read_listener(const TacetDenoiser* self, const TacetListener* listener,
-                           TacetMeter meter) {
-    if (!listener->has_verdict) {
+static float read_channel(const TacetDenoiser* self, size_t channel, TacetMeter meter) {
+    const TacetChannelState* state = &self->states[channel];
+    const TacetInference* inference = &state->estimator.inference;
+    if (!inference->has_output) {
         return 0;
     }
     if (meter == TACET_METER_SNR) {
-        return tacet_snr_db(&listener->snr);
+        return tacet_snr_db(&state->snr);
     }
     if (meter == TACET_METER_VOICE) {
-        return listener->has_sound ? listener->verdict.voice : 0;
+        return self->channels[channel].has_sound ? inference->output.presence : 0;
     }
-    const float share = 1 - self->glides.wet + self->glides.wet * listener->share_left;
+    if (meter == TACET_METER_MUSIC) {
+        return state->music.decision.share;
+    }
+    const float share = 1 - self->glides.wet + self->glides.wet * state->share_left;
     return share < 1 ? -10 * log10f(fmaxf(share, 1e-12F)) : 0;
 }
 
@@ -113,43 +101,38 @@ float tacet_denoiser_meter(const TacetDenoiser* self, TacetMeter meter) {
     case TACET_METER_LATENCY:
         return (float)tacet_denoiser_latency(self);
     case TACET_METER_CONNECTIONS:
-        return self->budget ? 100 * (float)self->budget /
-                                  (float)tacet_model_full_budget(self->models[self->model])
-                            : 100;
+        return self->budget
+                   ? 100 * (float)self->budget / (float)tacet_model_full_budget(self->model)
+                   : 100;
     case TACET_METER_REPAIRED:
     case TACET_METER_UNREPAIRED:
         return tacet_guard_meter(self->guard, meter);
-    case TACET_METER_MUSIC:
-        return 0;
     default: {
-        const float first = read_listener(self, &self->listeners[0], meter);
-        return tacet_denoiser_listeners(self) == 1
-                   ? first
-                   : 0.5F * (first + read_listener(self, &self->listeners[1], meter));
+        const float first = read_channel(self, 0, meter);
+        return self->channel_count == 1 ? first : 0.5F * (first + read_channel(self, 1, meter));
     }
     }
 }
 
 void tacet_denoiser_spectrum(const TacetDenoiser* self, TacetSpectrum* spectrum) {
-    const size_t listeners = tacet_denoiser_listeners(self);
+    const TacetStft* stft = &self->analysers[self->transform].stft;
     const float wet = self->glides.wet;
-    TacetBands input = {0};
-    TacetBands output = {0};
-    for (const TacetListener* listener = self->listeners; listener < self->listeners + listeners;
-         ++listener) {
-        const TacetBands* power = &listener->features.floor.smooth;
-        TacetBands left;
-        self->filter->power_left(power, &listener->verdict.gains, listener->limits, &left);
-        for (size_t band = 0; listener->has_sound && band < TACET_BANDS; ++band) {
-            input.at[band] += power->at[band] / (float)listeners;
-            output.at[band] +=
-                (wet * left.at[band] + (1 - wet) * power->at[band]) / (float)listeners;
-        }
-    }
-    spectrum->count = (unsigned)tacet_bands_within(tacet_stft_bins(&self->stft));
+    spectrum->count = (unsigned)tacet_bands_within(tacet_stft_bins(stft));
     for (size_t band = 0; band < spectrum->count; ++band) {
-        spectrum->hz[band] = tacet_band_hz(band, self->stft.bin_hz);
-        spectrum->input_db[band] = tacet_density_db(input.at[band]);
-        spectrum->output_db[band] = tacet_density_db(output.at[band]);
+        float input = 0;
+        float output = 0;
+        for (size_t i = 0; i < self->channel_count; ++i) {
+            const TacetChannelState* state = &self->states[i];
+            const float power =
+                self->channels[i].has_sound
+                    ? state->estimator.features.floor.smooth.at[band] / (float)self->channel_count
+                    : 0;
+            const float gain = state->filter.gain.at[band];
+            input += power;
+            output += power * (1 - wet + wet * gain * gain);
+        }
+        spectrum->hz[band] = tacet_band_hz(band, stft->bin_hz);
+        spectrum->input_db[band] = tacet_density_db(input);
+        spectrum->output_db[band] = tacet_density_db(output);
     }
 }

@@ -1,12 +1,16 @@
 // Whatever a denoiser hears first, it takes for noise. So for speech it is played a pause. Music
 // has none, and there the noise shows only between the partials of many notes.
+#include "base/denormals.h"
 #include "denoiser_state.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     STEP_HOPS = 4,
     OPENING_STEPS = 75,
+    HUM_HOPS = 6 * TACET_HOPS_A_SECOND,
     PAUSE_STEPS = 5,
     PAUSE_PASSES = 3,
     ENERGY_STRIDE = 4,
@@ -17,7 +21,7 @@ enum {
 static const double dropout_ratio = 0.01;
 
 size_t tacet_denoiser_priming_frames(const TacetDenoiser* self) {
-    return self->stft.hop * STEP_HOPS * OPENING_STEPS;
+    return self->hop * HUM_HOPS;
 }
 
 static void play(TacetDenoiser* self, const float* const* starts, size_t count, bool backwards) {
@@ -58,21 +62,80 @@ static const float* find_pause(const float* samples, size_t steps, size_t step) 
     return samples + best * step;
 }
 
-TacetStatus tacet_denoiser_prime(TacetDenoiser* self, const float* const* opening, size_t count) {
-    tacet_denoiser_reset(self);
-    const size_t most = tacet_denoiser_priming_frames(self);
-    const size_t used = count < most ? count : most;
-    const size_t step = STEP_HOPS * self->stft.hop;
-    const bool seeks_a_pause =
-        self->controls.values[TACET_MODEL] != TACET_MODEL_MUSIC && used >= PAUSE_STEPS * step;
+/// Locks on to the hum, and writes the first `used` frames without it.
+static void cancel_hum(TacetDenoiser* self, TacetHum* hum, const float* opening, size_t count,
+                       TacetHum* trial, float* out, size_t used) {
+    const TacetFloatMode mode = tacet_flush_denormals();
+    tacet_hum_prime(hum, opening, count);
+    *trial = *hum;
+    for (size_t start = 0; start < used; start += self->hop) {
+        const bool hums = tacet_hum_estimate(trial, opening + start, out + start);
+        for (size_t i = start; i < start + self->hop; ++i) {
+            out[i] = hums ? opening[i] - out[i] : opening[i];
+        }
+    }
+    tacet_float_mode_set(mode);
+}
+
+/// Runs the detector alone, and keeps only what it found. Music in the opening is kept from the
+/// start.
+static bool seek_music(TacetDenoiser* self, const float* const* opening, size_t count) {
+    self->phase = TACET_SEEKING_MUSIC;
+    play(self, opening, count, false);
+    bool found = false;
+    for (TacetChannelState* state = self->states; state < self->states + self->channel_count;
+         ++state) {
+        memset(&state->estimator, 0, sizeof state->estimator);
+        if (tacet_music_is_sure(&state->music.decision)) {
+            state->music.decision.hold_hops += (unsigned)(count / self->hop);
+            found = true;
+        } else {
+            memset(&state->music, 0, sizeof state->music);
+        }
+    }
+    return found;
+}
+
+static void warm_up(TacetDenoiser* self, const float* const* opening, size_t count) {
+    const size_t step = STEP_HOPS * self->hop;
+    const bool is_speech =
+        tacet_denoiser_chosen(self)->shape.purpose == TACET_KEEPS_SPEECH &&
+        !(tacet_denoiser_is_on(self, TACET_KEEP_MUSIC) && seek_music(self, opening, count));
+    self->phase = TACET_WARMING_UP;
+    const bool seeks_a_pause = is_speech && count >= PAUSE_STEPS * step;
     const float* pauses[TACET_MAX_CHANNELS] = {0};
     for (size_t channel = 0; seeks_a_pause && channel < self->channel_count; ++channel) {
-        pauses[channel] = find_pause(opening[channel], used / step, step);
+        pauses[channel] = find_pause(opening[channel], count / step, step);
     }
     for (int pass = 0; seeks_a_pause && pass < PAUSE_PASSES; ++pass) {
         play(self, pauses, PAUSE_STEPS * step, pass % 2 == 0);
     }
     // Backwards to the first frame, so that the recording follows with no break in the waveform.
-    play(self, opening, seeks_a_pause ? PAUSE_STEPS * step : used, true);
+    play(self, opening, seeks_a_pause ? PAUSE_STEPS * step : count, true);
+    self->phase = TACET_CLEANING;
+}
+
+TacetStatus tacet_denoiser_prime(TacetDenoiser* self, const float* const* opening, size_t count) {
+    tacet_denoiser_reset(self);
+    const size_t most = tacet_denoiser_priming_frames(self);
+    const size_t hops = count / self->hop;
+    const size_t used =
+        self->hop *
+        (hops < (size_t)STEP_HOPS * OPENING_STEPS ? hops : (size_t)STEP_HOPS * OPENING_STEPS);
+    TacetHum* trial = tacet_allocate(1, sizeof *trial + self->channel_count * used * sizeof(float));
+    if (!trial) {
+        return TACET_NO_MEMORY;
+    }
+    const float* without_hum[TACET_MAX_CHANNELS] = {0};
+    for (size_t i = 0; i < self->channel_count; ++i) {
+        float* samples = (float*)(trial + 1) + i * used;
+        cancel_hum(self, &self->hums[i], opening[i], count < most ? count : most, trial, samples,
+                   used);
+        without_hum[i] = samples;
+    }
+    // The hum was tracked in hops that start at the first frame, whether or not that is silent.
+    self->has_heard = true;
+    warm_up(self, without_hum, used);
+    free(trial);
     return TACET_OK;
 }

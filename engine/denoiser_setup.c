@@ -3,23 +3,50 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool connect_through_guard(void* guard, unsigned stage, unsigned layer,
-                                  const TacetActivity* inputs, TacetActivity* sums) {
-    return tacet_guard_connect(guard, stage, layer, inputs, sums);
+/// A borrowed model still needs `music` and the detector beside it, unless it keeps music itself.
+static TacetStatus load_models(TacetDenoiser* self, const TacetModel* only) {
+    const bool needs_music = !only || only->shape.purpose == TACET_KEEPS_SPEECH;
+    TacetStatus status = needs_music ? tacet_model_detector(&self->detector) : TACET_OK;
+    for (size_t kind = 0; status == TACET_OK && kind < TACET_MODEL_COUNT; ++kind) {
+        if (!only || (needs_music && kind == TACET_MODEL_MUSIC)) {
+            status = tacet_model_builtin((TacetModelKind)kind, &self->own_models[kind]);
+        }
+        self->models[kind] = only ? only : self->own_models[kind];
+    }
+    return status;
 }
 
-static TacetStatus load_models(TacetDenoiser* self, const TacetModel* only) {
-    self->models[0] = only;
-    self->model_count = only ? 1 : TACET_MODEL_COUNT;
-    for (size_t kind = 0; !only && kind < TACET_MODEL_COUNT; ++kind) {
-        const TacetStatus status =
-            tacet_model_builtin((TacetModelKind)kind, &self->own_models[kind]);
-        if (status != TACET_OK) {
-            return status;
-        }
-        self->models[kind] = self->own_models[kind];
+static bool init_transforms(TacetDenoiser* self, TacetCpu cpu) {
+    bool is_used[TACET_TRANSFORMS] = {[TACET_SHORT_TRANSFORM] =
+                                          true}; // Profiles are learned on it.
+    for (size_t kind = 0; kind < TACET_MODEL_COUNT; ++kind) {
+        is_used[self->models[kind]->shape.transform] = true;
     }
-    return TACET_OK;
+    for (TacetTransform transform = 0; transform < TACET_TRANSFORMS; ++transform) {
+        TacetAnalyser* analyser = &self->analysers[transform];
+        if (!is_used[transform]) {
+            continue;
+        }
+        if (!tacet_analyser_init(analyser, transform, self->rate_hz, cpu)) {
+            return false;
+        }
+        self->hop = analyser->stft.hop;
+        // Rounded up to whole vectors, so that hops start at aligned places where they can.
+        self->newest = self->kept =
+            (tacet_features_reach(&analyser->stft) - self->hop + 15) / 16 * 16;
+    }
+    return true;
+}
+
+static TacetGuard* guard_new(const TacetDenoiser* self, const TacetSetup* setup) {
+    unsigned most_networks = 0;
+    for (size_t kind = 0; kind < TACET_MODEL_COUNT; ++kind) {
+        const unsigned networks = self->models[kind]->shape.networks;
+        most_networks = networks > most_networks ? networks : most_networks;
+    }
+    const TacetModel* slots[TACET_SLOTS] = {self->model, self->own_models[TACET_MODEL_MUSIC],
+                                            self->detector};
+    return tacet_guard_new(slots, self->detector ? TACET_SLOTS : 1, most_networks, setup);
 }
 
 static TacetStatus init(TacetDenoiser* self, const TacetSetup* setup) {
@@ -27,21 +54,24 @@ static TacetStatus init(TacetDenoiser* self, const TacetSetup* setup) {
     if (status != TACET_OK) {
         return status;
     }
-    self->guard = tacet_guard_new(self->models, self->model_count, setup);
-    if (!self->guard || !tacet_stft_init(&self->stft, setup->rate_hz, setup->cpu)) {
-        return TACET_NO_MEMORY;
-    }
-    tacet_pitch_table_init(&self->pitch_table, &self->stft);
-    self->features = TACET_CHOOSE(tacet_features, setup->cpu);
-    self->network = TACET_CHOOSE(tacet_network, setup->cpu);
-    self->filter = TACET_CHOOSE(tacet_filter, setup->cpu);
-    self->pass.connect = connect_through_guard;
-    self->pass.weights = self->guard;
+    self->rate_hz = setup->rate_hz;
     self->channel_count = setup->channels;
-    // Rounded up to whole vectors, so that hops start at aligned places where they can.
-    self->newest = self->kept = (tacet_features_reach(&self->stft) - self->stft.hop + 15) / 16 * 16;
     self->controls = tacet_controls_default();
     self->budget_share = -1;
+    self->model = tacet_denoiser_chosen(self);
+    self->transform = self->model->shape.transform;
+    self->filter = TACET_CHOOSE(tacet_filter, setup->cpu);
+    self->samples = TACET_CHOOSE(tacet_samples, setup->cpu);
+    self->linker = TACET_CHOOSE(tacet_link, setup->cpu);
+    self->guard = guard_new(self, setup);
+    self->states = tacet_allocate(setup->channels, sizeof *self->states);
+    self->hums = tacet_allocate(setup->channels, sizeof *self->hums);
+    if (!self->guard || !self->states || !self->hums || !init_transforms(self, setup->cpu)) {
+        return TACET_NO_MEMORY;
+    }
+    for (size_t channel = 0; channel < self->channel_count; ++channel) {
+        tacet_hum_init(&self->hums[channel], self->rate_hz, self->hop, setup->cpu);
+    }
     return TACET_OK;
 }
 
@@ -52,6 +82,9 @@ TacetStatus tacet_denoiser_new(const TacetSetup* setup, TacetDenoiser** out) {
     }
     if (setup->channels < 1 || setup->channels > TACET_MAX_CHANNELS) {
         return TACET_BAD_CHANNELS;
+    }
+    if (setup->model && setup->model->shape.purpose == TACET_DETECTS_MUSIC) {
+        return TACET_ONLY_DETECTS;
     }
     TacetSetup resolved = *setup;
     TacetStatus status = tacet_cpu_resolve(&resolved.cpu);
@@ -73,11 +106,16 @@ void tacet_denoiser_free(TacetDenoiser* self) {
     if (!self) {
         return;
     }
-    tacet_fft_destroy(&self->stft.fft);
+    for (size_t transform = 0; transform < TACET_TRANSFORMS; ++transform) {
+        tacet_fft_destroy(&self->analysers[transform].stft.fft);
+    }
     tacet_guard_free(self->guard);
     for (size_t kind = 0; kind < TACET_MODEL_COUNT; ++kind) {
         tacet_model_free(self->own_models[kind]);
     }
+    tacet_model_free(self->detector);
+    free(self->states);
+    free(self->hums);
     free(self);
 }
 
@@ -85,11 +123,18 @@ void tacet_denoiser_rewind(TacetDenoiser* self) {
     memset(self->channels, 0, self->channel_count * sizeof *self->channels);
     self->newest = self->kept;
     self->filled = 0;
+    self->frame_hops = 0;
+    self->is_faded_out = false;
+    // Hum's phase does not outlast a break.
+    for (size_t channel = 0; channel < self->channel_count; ++channel) {
+        tacet_hum_reset(&self->hums[channel]);
+    }
 }
 
 void tacet_denoiser_reset(TacetDenoiser* self) {
     tacet_denoiser_rewind(self);
-    memset(self->listeners, 0, sizeof self->listeners);
+    memset(self->states, 0, self->channel_count * sizeof *self->states);
+    self->link = (TacetLink){0};
     self->controller = (TacetController){0};
     self->budget = 0;
     self->started = false;

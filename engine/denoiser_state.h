@@ -1,13 +1,19 @@
-/// What a denoiser holds. denoiser.c runs the signal path, denoiser_setup.c makes and resets it,
-/// and denoiser_controls.c is how callers steer and watch it.
+/// What a denoiser holds. denoiser.c runs the signal path, denoiser_gains.c its part from spectra
+/// to filters, denoiser_setup.c makes and resets it, denoiser_priming.c prepares it for a
+/// recording, and denoiser_controls.c is how callers steer and watch it.
 #ifndef TACET_DENOISER_STATE_H
 #define TACET_DENOISER_STATE_H
 
+#include "dsp/dc.h"
 #include "dsp/gate.h"
+#include "dsp/link.h"
+#include "dsp/music.h"
 #include "dsp/noise_profile.h"
 #include "dsp/snr.h"
 #include "guard/guard.h"
-#include "net/network.h"
+#include "hum/hum.h"
+#include "net/estimator.h"
+#include "prune/activity.h"
 #include "prune/controller.h"
 
 #include <tacet/denoiser.h>
@@ -16,59 +22,86 @@ enum {
     /// The history slides back once in this many hops, and not after each.
     TACET_SLIDE_HOPS = 8,
     TACET_HISTORY = TACET_MAX_FFT + (TACET_PITCH_FRAMES + TACET_SLIDE_HOPS + 1) * TACET_HOP_ROOM,
+    TACET_DELAY_HOPS = 2 * TACET_MAX_STRIDE,
 };
+
+/// One hop on its way through the delay.
+typedef struct {
+    float dry[TACET_HOP_ROOM];
+    float cancelled[TACET_HOP_ROOM]; ///< Its DC and hum, as far as they are removed.
+} TacetDelayedHop;
 
 /// One channel's audio in flight.
 typedef struct {
-    /// The newest hop, which is being filled, starts at the denoiser's `newest`.
+    /// The input without its DC and hum. The newest hop starts at the denoiser's `newest`.
     TACET_ALIGNED float history[TACET_HISTORY];
-    float overlap[TACET_HOP_ROOM];
+    TacetDelayedHop delay[TACET_DELAY_HOPS]; ///< A ring; the denoiser's `slot` is being filled.
+    float overlap[TACET_STEP_ROOM];
+    float filtered_out[TACET_STEP_ROOM]; ///< What the last frame's filter removed.
     float removed[TACET_HOP_ROOM]; ///< This and `output` are handed out while the next hop fills.
     float output[TACET_HOP_ROOM];
     TacetFrame frame;
     bool has_sound;
 } TacetChannel;
 
-/// What is known and decided about one channel, or two linked ones. Zeroed, it has heard nothing.
+/// What is known of music in one channel. Zeroed, it has heard nothing.
 typedef struct {
-    TacetFeatures features;
-    TacetNetworkMemory memory;
-    TacetVerdict verdict;
+    TacetInference detector;
+    TacetMusic decision;
+} TacetMusicState;
+
+/// What is known and decided about one channel. Zeroed, it has heard nothing.
+typedef struct {
+    TacetEstimator estimator;
+    TacetInference steady; ///< By the `music` model, while music is kept.
+    TacetMusicState music;
+    TacetFilter filter;
+    TacetDc dc;
     TacetSnr snr;
+    TacetActivity activity;
     TacetGate gate;
-    TacetLimits limits;
+    float gate_gain;
     float share_left; ///< Of the input's power, smoothed for the meter.
-    bool has_sound;
-    bool has_verdict;
-} TacetListener;
+} TacetChannelState;
 
 /// Where the gliding controls have got to.
 typedef struct {
     float reduction_db;
-    float floor; ///< The same as a gain.
+    float dereverb_db;
+    float floor; ///< These two are the same as gains.
+    float echo_floor;
     float gate_db;
+    float keep_music;
+    float link;
     float wet;
     float listen;
 } TacetGlides;
 
-struct TacetDenoiser {
-    TacetStft stft;
-    TacetPitchTable pitch_table;
-    TacetPass pass;
-    TacetBins scratch;
-    TacetListener listeners[TACET_MAX_CHANNELS];
-    TacetNoiseProfile profiles[TACET_MAX_CHANNELS];
-    TacetBands linked_profile;
+typedef enum {
+    TACET_CLEANING,
+    TACET_SEEKING_MUSIC, ///< Priming, with the detector alone.
+    TACET_WARMING_UP,    ///< Priming, with all but the detector.
+} TacetPhase;
 
-    const TacetFeatureKernels* features;
-    const TacetNetworkKernel* network;
+struct TacetDenoiser {
+    TacetAnalyser analysers[TACET_TRANSFORMS];
+    TacetBins scratch;
+    TacetLink link;
+    TacetNoiseProfile profiles[TACET_MAX_CHANNELS];
+
     const TacetFilterKernels* filter;
+    const TacetSampleKernels* samples;
+    const TacetLinkKernel* linker;
     TacetGuard* guard;
-    const TacetModel* models[TACET_MODEL_COUNT];
+    const TacetModel* models[TACET_MODEL_COUNT]; ///< What each value of the `model` control runs.
     TacetModel* own_models[TACET_MODEL_COUNT];
-    size_t model_count;
+    TacetModel* detector; ///< NULL if no model needs one.
+    TacetHum* hums;
+    TacetChannelState* states;
     size_t channel_count;
+    size_t hop;
     size_t kept; ///< Samples of history that the next hop needs.
+    double rate_hz;
 
     TacetControls controls;
     float budget_share; ///< Negative when the controller decides.
@@ -76,11 +109,15 @@ struct TacetDenoiser {
 
     TacetGlides glides;
     TacetController controller;
-    size_t model;
+    const TacetModel* model;
+    TacetTransform transform;
+    TacetPhase phase;
     size_t newest;
-    size_t filled; ///< Samples in the newest hop.
+    size_t slot;
+    size_t filled;       ///< Samples in the newest hop.
+    unsigned frame_hops; ///< Since the last frame ended.
     unsigned budget;
-    bool linked;
+    bool is_faded_out; ///< For a change of latency.
     bool started;
     bool has_heard; ///< Anything but zeros, since the last reset.
 
@@ -91,8 +128,18 @@ static inline bool tacet_denoiser_is_on(const TacetDenoiser* self, TacetControl 
     return self->controls.values[toggle] > 0;
 }
 
-static inline size_t tacet_denoiser_listeners(const TacetDenoiser* self) {
-    return self->linked ? 1 : self->channel_count;
+static inline const TacetModel* tacet_denoiser_chosen(const TacetDenoiser* self) {
+    return self->models[(size_t)self->controls.values[TACET_MODEL]];
 }
+
+static inline const float* tacet_denoiser_frame_end(const TacetDenoiser* self, size_t channel) {
+    return self->channels[channel].history + self->newest + self->hop;
+}
+
+/// Chooses this hop's connections, and has the guard ready them.
+void tacet_denoiser_prepare_weights(TacetDenoiser* self);
+
+/// Takes each channel from its spectrum to its filter, which changes only when a frame ends.
+void tacet_denoiser_design_filters(TacetDenoiser* self, bool ends_frame);
 
 #endif

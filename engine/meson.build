@@ -7,7 +7,7 @@ if host_machine.cpu_family() == 'x86_64'
   cpu_flags += {
     'avx2': ['-DTACET_BUILD_AVX2', '-mavx2', '-mfma'],
     'avx512': ['-DTACET_BUILD_AVX512', '-mfma', '-mavx512f', '-mavx512dq', '-mavx512bw',
-               '-mavx512vl', '-mprefer-vector-width=512'],
+               '-mavx512vl', '-mavx512vnni', '-mprefer-vector-width=512'],
   }
 endif
 vector_args = ['-ffp-contract=fast', '-fno-math-errno']
@@ -18,26 +18,33 @@ engine_sources = files(
   'base/status.c',
   'denoiser.c',
   'denoiser_controls.c',
+  'denoiser_gains.c',
   'denoiser_priming.c',
   'denoiser_setup.c',
+  'dsp/dc.c',
   'dsp/fft.c',
   'dsp/gate.c',
+  'dsp/music.c',
   'dsp/noise_profile.c',
   'dsp/pitch.c',
   'dsp/snr.c',
   'dsp/stft.c',
   'net/builtin.c',
+  'net/estimator.c',
   'net/layer.c',
   'net/model.c',
   'net/model_file.c',
   'net/ranking.c',
+  'prune/activity.c',
   'prune/controller.c',
 )
 engine_vector_sources = files(
   'dsp/features.vec.c',
   'dsp/fft.vec.c',
   'dsp/filter.vec.c',
-  'net/connect.vec.c',
+  'dsp/link.vec.c',
+  'dsp/samples.vec.c',
+  'net/matmul.vec.c',
   'net/network.vec.c',
 )
 
@@ -45,7 +52,7 @@ engine_vector_sources = files(
 model_folder = '..' / 'presets' / 'models'
 builtin_models = configuration_data()
 builtin_models.set_quoted('TACET_MODEL_FOLDER', meson.current_source_dir() / model_folder)
-foreach name : ['voice', 'deep', 'music']
+foreach name : ['voice', 'deep', 'music', 'fine', 'detector']
   model_file = model_folder / name + '.model'
   fs.read(model_file, encoding: 'latin_1') # Reading it makes meson watch it.
   builtin_models.set_quoted('TACET_HASH_OF_' + name.to_upper(), fs.hash(model_file, 'sha256'))
@@ -54,6 +61,7 @@ configure_file(output: 'builtin_models.h', configuration: builtin_models)
 
 subdir('settings')
 subdir('guard')
+subdir('hum')
 
 engine_kernels = []
 foreach cpu, flags : cpu_flags

@@ -26,8 +26,10 @@ const char* tacet_status_text(TacetStatus status) {
         return "made with other training settings or other audio";
     case TACET_TOO_LITTLE_AUDIO:
         return "too little audio";
+    case TACET_ONLY_DETECTS:
+        return "a music detector, which cannot clean sound";
     case TACET_BAD_RECIPE:
-        return "training needs a step, and from one network to four, no fewer than it starts from";
+        return "training needs a step, and from one network to 24, no fewer than it starts from";
     }
     return "unknown error";
 }

@@ -10,6 +10,6 @@ enum { TACET_TILES = 16, TACET_ROWS = 64 };
 /// bound a damaged index with a mask.
 typedef struct {
     TACET_ALIGNED float at[TACET_ROWS][TACET_TILES];
-} TacetActivity;
+} TacetActivations;
 
 #endif

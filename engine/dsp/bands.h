@@ -1,5 +1,5 @@
-/// The 128 bands. At 48 kHz they are single bins up to 3 kHz, pairs up to 6, eights up to 12 and
-/// sixteens up to 24. Each run of eight bands is one of the network's tiles.
+/// The 128 bands. In the short transform they are single bins up to 3 kHz, pairs up to 6, eights up
+/// to 12 and sixteens up to 24. Each run of eight bands is one of the network's tiles.
 #ifndef TACET_DSP_BANDS_H
 #define TACET_DSP_BANDS_H
 
@@ -12,7 +12,6 @@ enum {
     TACET_FIRST_PAIR = 64,
     TACET_FIRST_EIGHT = 96,
     TACET_FIRST_SIXTEEN = 112,
-    TACET_AUDIBLE_BANDS = 121, ///< Up to 19 kHz.
     /// The comb filter and phase correction reach this far.
     TACET_VOICED_BANDS = TACET_FIRST_EIGHT,
     TACET_VOICED_BINS = 128,

@@ -32,31 +32,37 @@ typedef struct {
     TacetBins period_ago; ///< The first TACET_VOICED_BINS, one pitch period earlier.
 } TacetFrame;
 
-/// What is known of one channel, or of two linked ones. Zeroed, it has heard nothing.
+/// What is tracked of one channel. Zeroed, it has heard nothing.
 typedef struct {
     TacetFloor floor;
     TacetPitch pitch;
-    TacetBands power; ///< Density, averaged over the channels.
+    TacetBands power; ///< Density.
     float slow[TACET_TILE_BANDS / 2][TACET_TILES];
-    float tile_power[TACET_TILES];
 } TacetFeatures;
 
 /// What the features are drawn from in one hop.
 typedef struct {
-    size_t channels;
-    const float* ends[TACET_MAX_CHANNELS];  ///< Just past each channel's newest sample.
-    TacetFrame* frames[TACET_MAX_CHANNELS]; ///< With `now` filled in; `period_ago` is written.
-    const TacetBands* profile;              ///< Noise density, zero where unknown; or NULL.
-} TacetScene;
+    const float* end;          ///< Just past the newest sample.
+    TacetFrame* frame;         ///< With `now` filled in; `period_ago` is written.
+    const TacetBands* profile; ///< Noise density, zero where unknown; or NULL.
+} TacetFeatureInput;
 
-/// How many samples before a scene's ends are read.
+typedef struct {
+    TacetActivations features;
+    float tile_power[TACET_TILES];
+} TacetNetworkInput;
+
+/// How many samples before an input's end are read.
 static inline size_t tacet_features_reach(const TacetStft* stft) {
     return stft->fft.size + (TACET_PITCH_FRAMES + 1) * stft->hop;
 }
 
 typedef struct {
-    void (*update)(TacetFeatures* self, TacetStft* stft, const TacetPitchTable* table,
-                   const TacetScene* scene, TacetActivity* inputs);
+    /// Follows the noise floor and the pitch, in every hop.
+    void (*track)(TacetFeatures* self, const TacetPitchTable* table, const TacetBins* spectrum);
+    /// Writes the features of the hop that was tracked last.
+    void (*write)(TacetFeatures* self, TacetStft* stft, const TacetFeatureInput* audio,
+                  TacetNetworkInput* input);
     /// Adds `weight` times a spectrum's power density in each band to `sum`.
     void (*add_power)(const TacetBins* bins, float weight, TacetBands* sum);
 } TacetFeatureKernels;

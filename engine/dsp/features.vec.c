@@ -31,7 +31,7 @@ static void add_power(const TacetBins* bins, float weight, TacetBands* sum) {
 }
 
 // Mixing each bin with its neighbours multiplies the frame by a hump over its newest half.
-static inline void add_recent_power(const TacetBins* bins, float weight, TacetBands* sum) {
+static inline void add_recent_power(const TacetBins* bins, TacetBands* sum) {
     BinValues power;
     for (size_t bin = 0; bin < TACET_BANDED_BINS; bin += LANES) {
         const Complex at = bins_load(bins, bin);
@@ -43,24 +43,18 @@ static inline void add_recent_power(const TacetBins* bins, float weight, TacetBa
                                 at.im + 0.5F * (below.re - above.re)};
         vec_store(power.at + bin, complex_power(recent));
     }
-    add_density(&power, 0.4F * weight, sum);
+    add_density(&power, 0.4F, sum);
 }
 
-static inline void write_periodic(const TacetScene* scene, float negligible,
-                                  TacetActivity* inputs) {
+static inline void write_periodic(const TacetFrame* frame, float negligible,
+                                  TacetActivations* inputs) {
     BinValues shared;
     BinValues either;
     for (size_t bin = 0; bin < TACET_VOICED_BINS; bin += LANES) {
-        Vec product = vec_all(0);
-        Vec power = vec_all(negligible);
-        for (size_t channel = 0; channel < scene->channels; ++channel) {
-            const Complex now = bins_load(&scene->frames[channel]->now, bin);
-            const Complex ago = bins_load(&scene->frames[channel]->period_ago, bin);
-            product += complex_times_conjugate(now, ago).re;
-            power += complex_power(now) + complex_power(ago);
-        }
-        vec_store(shared.at + bin, 2.0F * product);
-        vec_store(either.at + bin, power);
+        const Complex now = bins_load(&frame->now, bin);
+        const Complex ago = bins_load(&frame->period_ago, bin);
+        vec_store(shared.at + bin, 2.0F * complex_times_conjugate(now, ago).re);
+        vec_store(either.at + bin, negligible + complex_power(now) + complex_power(ago));
     }
     TacetBands likeness = {0};
     TacetBands power;
@@ -72,11 +66,11 @@ static inline void write_periodic(const TacetScene* scene, float negligible,
     bands_to_tiles(likeness.at, inputs->at[TACET_IN_PERIODIC]);
 }
 
-static inline void write_steady(const TacetPitch* pitch, size_t channels, TacetActivity* inputs) {
+static inline void write_steady(const TacetPitch* pitch, TacetActivations* inputs) {
     TacetBands steady = {0};
     for (size_t bin = 0; bin < TACET_PAST_BINS; bin += LANES) {
-        const Complex change = complex_times_conjugate(pitch_cross(pitch, channels, 0, 2, bin),
-                                                       pitch_cross(pitch, channels, 2, 4, bin));
+        const Complex change =
+            complex_times_conjugate(pitch_cross(pitch, 0, 2, bin), pitch_cross(pitch, 2, 4, bin));
         vec_store(steady.at + bin, change.re / vec_sqrt(complex_power(change) + 1e-20F));
     }
     bands_to_tiles(steady.at, inputs->at[TACET_IN_STEADY]);
@@ -99,7 +93,7 @@ static inline void write_mean_of_bands(const float* bands, float* row) {
 
 /// Writes the logarithm of the noise: the profile where it has a value, else the tracked floor.
 static inline void choose_noise(const TacetFloor* floor, const TacetBands* profile,
-                                float negligible, TacetBands* noise, TacetActivity* inputs) {
+                                float negligible, TacetBands* noise, TacetActivations* inputs) {
     for (size_t band = 0; band < TACET_BANDS; band += LANES) {
         vec_store(noise->at + band, scaled_log(vec_load(floor->noise.at + band), negligible));
     }
@@ -124,13 +118,13 @@ static inline void choose_noise(const TacetFloor* floor, const TacetBands* profi
     write_mean_of_bands(excess.at, inputs->at[TACET_IN_OVER_PROFILE]);
 }
 
-static inline void write_slow(TacetFeatures* self, TacetActivity* inputs) {
+static inline void write_slow(TacetFeatures* self, float rate, TacetActivations* inputs) {
     for (size_t pair = 0; pair < TACET_TILE_BANDS / 2; ++pair) {
         for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
             const Vec smooth = 0.5F * (vec_load(&inputs->at[TACET_IN_SMOOTH + 2 * pair][tile]) +
                                        vec_load(&inputs->at[TACET_IN_SMOOTH + 2 * pair + 1][tile]));
             Vec slow = vec_load(&self->slow[pair][tile]);
-            slow += 0.017F * (smooth - slow);
+            slow += rate * (smooth - slow);
             vec_store(&self->slow[pair][tile], slow);
             vec_store(&inputs->at[TACET_IN_SLOW + pair][tile], slow);
         }
@@ -138,7 +132,8 @@ static inline void write_slow(TacetFeatures* self, TacetActivity* inputs) {
 }
 
 static inline void write_levels(const TacetFeatures* self, const TacetBands* recent_power,
-                                const TacetBands* noise, float negligible, TacetActivity* inputs) {
+                                const TacetBands* noise, float negligible,
+                                TacetActivations* inputs) {
     const Vec typical = scaled_log(vec_all(self->floor.loudness / 8192), negligible);
     TacetBands over_noise;
     TacetBands level;
@@ -173,7 +168,9 @@ static inline void fill_row(float* row, Vec value) {
     }
 }
 
-static inline void write_whole_frame(TacetFeatures* self, float negligible, TacetActivity* inputs) {
+static inline void write_whole_frame(const TacetFeatures* self, float negligible,
+                                     TacetNetworkInput* input) {
+    TacetActivations* inputs = &input->features;
     const Vec power = scaled_log(vec_all(total_power(&self->power)), negligible);
     const Vec noise = scaled_log(vec_all(total_power(&self->floor.noise)), negligible);
     const Vec loudness = scaled_log(vec_all(self->floor.loudness), negligible);
@@ -187,38 +184,33 @@ static inline void write_whole_frame(TacetFeatures* self, float negligible, Tace
         const float bins = (float)(TACET_TILE_BANDS * tacet_band_width(band));
         vec_store(in_band.at + band, bins * vec_load(self->power.at + band));
     }
-    write_mean_of_bands(in_band.at, self->tile_power);
+    write_mean_of_bands(in_band.at, input->tile_power);
 }
 
-static void update(TacetFeatures* self, TacetStft* stft, const TacetPitchTable* table,
-                   const TacetScene* scene, TacetActivity* inputs) {
-    const TacetBins* spectra[TACET_MAX_CHANNELS];
-    const float weight = 1 / (float)scene->channels;
-    TacetBands recent_power = {0};
+static void track(TacetFeatures* self, const TacetPitchTable* table, const TacetBins* spectrum) {
     self->power = (TacetBands){0};
-    for (size_t channel = 0; channel < scene->channels; ++channel) {
-        spectra[channel] = &scene->frames[channel]->now;
-        add_power(spectra[channel], weight, &self->power);
-        add_recent_power(spectra[channel], weight, &recent_power);
-    }
+    add_power(spectrum, 1, &self->power);
     floor_update(&self->floor, &self->power);
-    pitch_update(&self->pitch, table, spectra, scene->channels, &self->power, &self->floor);
+    pitch_update(&self->pitch, table, spectrum, &self->power, &self->floor);
+}
 
+static void write_features(TacetFeatures* self, TacetStft* stft, const TacetFeatureInput* audio,
+                           TacetNetworkInput* input) {
+    TacetActivations* inputs = &input->features;
+    TacetBands recent_power = {0};
+    add_recent_power(&audio->frame->now, &recent_power);
     // Empty bands, as at low rates, look the same however empty they are.
     const float negligible = 1e-9F * self->floor.loudness + TACET_TINY;
     TacetBands noise;
-    choose_noise(&self->floor, scene->profile, negligible, &noise, inputs);
+    choose_noise(&self->floor, audio->profile, negligible, &noise, inputs);
     write_levels(self, &recent_power, &noise, negligible, inputs);
-    write_slow(self, inputs);
-    write_steady(&self->pitch, scene->channels, inputs);
-    write_whole_frame(self, negligible, inputs);
+    write_slow(self, 0.017F * (float)stft->stride, inputs);
+    write_steady(&self->pitch, inputs);
+    write_whole_frame(self, negligible, input);
 
     const size_t period = (size_t)lrintf(self->pitch.period_hops * (float)stft->hop);
-    for (size_t channel = 0; channel < scene->channels; ++channel) {
-        tacet_stft_analyse(stft, scene->ends[channel] - period, TACET_VOICED_BINS,
-                           &scene->frames[channel]->period_ago);
-    }
-    write_periodic(scene, negligible, inputs);
+    tacet_stft_analyse(stft, audio->end - period, TACET_VOICED_BINS, &audio->frame->period_ago);
+    write_periodic(audio->frame, negligible, inputs);
 }
 
-const TacetFeatureKernels TACET_FOR_CPU(tacet_features) = {update, add_power};
+const TacetFeatureKernels TACET_FOR_CPU(tacet_features) = {track, write_features, add_power};

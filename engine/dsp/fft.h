@@ -9,7 +9,7 @@
 #include <fftw3.h>
 
 enum {
-    TACET_MAX_FFT = 4096,
+    TACET_MAX_FFT = 6144,
     TACET_BIN_ROOM = TACET_MAX_FFT / 2 + 48, ///< Loops may run a vector past the last bin.
 };
 

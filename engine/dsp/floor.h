@@ -17,6 +17,7 @@ typedef struct {
     TacetBands least_now;    ///< The minimum of `smooth` in this span,
     TacetBands least_before; ///< and in those before it.
     TacetBands least_of_span[TACET_FLOOR_SPANS];
+    float total;    ///< `smooth`, over all bins.
     float loudness; ///< The recent peak of the power in all bins.
     float peak_now;
     float peak_before;

@@ -72,7 +72,7 @@ static inline void floor_update(TacetFloor* self, const TacetBands* power) {
     } else {
         floor_follow(self, power);
     }
-    const float total = total_power(&self->smooth) + TACET_TINY;
+    const float total = self->total = total_power(&self->smooth) + TACET_TINY;
     self->peak_now = total > self->peak_now ? total : self->peak_now;
     const float peak = self->peak_now > self->peak_before ? self->peak_now : self->peak_before;
     const float fading = 0.9F * self->loudness;

@@ -9,23 +9,23 @@
 
 /// Zeroed, it holds no profile.
 typedef struct {
-    TacetBands density;  ///< Zero where the profile says nothing.
+    TacetBands densities[TACET_TRANSFORMS]; ///< Zero where the profile says nothing.
     TacetProfile points; ///< As given, so that a visit to a low rate loses nothing.
     double sums[TACET_BANDS];
     size_t hops;
 } TacetNoiseProfile;
 
 /// NULL, or an invalid profile, clears it.
-void tacet_noise_profile_set(TacetNoiseProfile* self, const TacetProfile* points,
-                             const TacetStft* stft);
+void tacet_noise_profile_set(TacetNoiseProfile* self, const TacetProfile* points, double rate_hz);
 
 /// Forgets what was heard, and keeps the profile.
 void tacet_noise_profile_begin(TacetNoiseProfile* self);
 
-void tacet_noise_profile_hear(TacetNoiseProfile* self, const TacetBands* power);
+/// Takes one hop of the short transform.
+void tacet_noise_profile_add(TacetNoiseProfile* self, const TacetBands* power);
 
 /// Makes what was heard the profile, and returns true, if it was enough.
-bool tacet_noise_profile_finish(TacetNoiseProfile* self, const TacetStft* stft);
+bool tacet_noise_profile_finish(TacetNoiseProfile* self, double rate_hz);
 
 /// A power density in a profile's decibels.
 float tacet_density_db(float density);

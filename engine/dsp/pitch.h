@@ -14,7 +14,7 @@ enum {
     TACET_PAST_BINS = 64,
 };
 
-/// The phase turn of each bin at each shift.
+/// The phase rotation of each bin at each shift.
 typedef struct {
     TACET_ALIGNED float cosine[TACET_PITCH_BINS][TACET_PITCH_SHIFTS];
     float sine[TACET_PITCH_BINS][TACET_PITCH_SHIFTS];
@@ -29,7 +29,7 @@ typedef struct {
 
 /// Zeroed, it has heard nothing.
 typedef struct {
-    TacetEvenBins frames[TACET_PAST_FRAMES][TACET_MAX_CHANNELS];
+    TacetEvenBins frames[TACET_PAST_FRAMES];
     float match[TACET_PITCH_LAGS];
     float energy[TACET_PAST_FRAMES];
     unsigned newest;

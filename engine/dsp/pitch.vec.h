@@ -9,24 +9,17 @@ static inline size_t pitch_slot(const TacetPitch* self, size_t age) {
     return self->newest >= age ? self->newest - age : self->newest + TACET_PAST_FRAMES - age;
 }
 
-/// One frame times the conjugate of an older one, summed over the channels.
-static inline Complex pitch_cross(const TacetPitch* self, size_t channels, size_t age,
-                                  size_t older_age, size_t bin) {
-    Complex sum = {0};
-    for (size_t channel = 0; channel < channels; ++channel) {
-        const TacetEvenBins* a = &self->frames[pitch_slot(self, age)][channel];
-        const TacetEvenBins* b = &self->frames[pitch_slot(self, older_age)][channel];
-        const Complex product =
-            complex_times_conjugate((Complex){vec_load(a->re + bin), vec_load(a->im + bin)},
-                                    (Complex){vec_load(b->re + bin), vec_load(b->im + bin)});
-        sum = (Complex){sum.re + product.re, sum.im + product.im};
-    }
-    return sum;
+/// One frame times the conjugate of an older one.
+static inline Complex pitch_cross(const TacetPitch* self, size_t age, size_t older_age,
+                                  size_t bin) {
+    const TacetEvenBins* a = &self->frames[pitch_slot(self, age)];
+    const TacetEvenBins* b = &self->frames[pitch_slot(self, older_age)];
+    return complex_times_conjugate((Complex){vec_load(a->re + bin), vec_load(a->im + bin)},
+                                   (Complex){vec_load(b->re + bin), vec_load(b->im + bin)});
 }
 
-static inline void pitch_remember(TacetPitch* self, const TacetBins* const* spectra,
-                                  size_t channels, const TacetBands* power,
-                                  const TacetFloor* floor) {
+static inline void pitch_remember(TacetPitch* self, const TacetBins* spectrum,
+                                  const TacetBands* power, const TacetFloor* floor) {
     self->newest = (self->newest + 1) % TACET_PAST_FRAMES;
     const float per_loudness = 1 / floor->loudness;
     Vec energy = vec_all(0);
@@ -36,23 +29,20 @@ static inline void pitch_remember(TacetPitch* self, const TacetBins* const* spec
         const Vec noise = vec_load(floor->noise.at + bin) * per_loudness;
         // Halves the level in dB where a bin stands clear of the noise.
         const Vec even_power = level * vec_sqrt(level) / (level + 4.0F * noise + 1e-9F);
-        const Vec gain =
-            vec_sqrt(even_power / ((float)channels * vec_load(power->at + bin) + TACET_TINY));
-        for (size_t channel = 0; channel < channels; ++channel) {
-            const Complex even = complex_scaled(bins_load(spectra[channel], bin), gain);
-            vec_store(self->frames[self->newest][channel].re + bin, even.re);
-            vec_store(self->frames[self->newest][channel].im + bin, even.im);
-        }
+        const Vec gain = vec_sqrt(even_power / (vec_load(power->at + bin) + TACET_TINY));
+        const Complex even = complex_scaled(bins_load(spectrum, bin), gain);
+        vec_store(self->frames[self->newest].re + bin, even.re);
+        vec_store(self->frames[self->newest].im + bin, even.im);
         energy += bin < TACET_PITCH_BINS ? even_power : vec_all(0);
     }
     self->energy[self->newest] = vec_total(energy)[0];
 }
 
-static inline void pitch_match(TacetPitch* self, const TacetPitchTable* table, size_t channels) {
+static inline void pitch_match(TacetPitch* self, const TacetPitchTable* table) {
     TacetEvenBins cross[TACET_PITCH_FRAMES];
     for (size_t frame = 0; frame < TACET_PITCH_FRAMES; ++frame) {
         for (size_t bin = 0; bin < TACET_PITCH_BINS; bin += LANES) {
-            const Complex product = pitch_cross(self, channels, 0, frame + 1, bin);
+            const Complex product = pitch_cross(self, 0, frame + 1, bin);
             vec_store(cross[frame].re + bin, product.re);
             vec_store(cross[frame].im + bin, product.im);
         }
@@ -91,10 +81,10 @@ static inline size_t pitch_best_lag(const TacetPitch* self, const TacetPitchTabl
 }
 
 static inline void pitch_update(TacetPitch* self, const TacetPitchTable* table,
-                                const TacetBins* const* spectra, size_t channels,
-                                const TacetBands* power, const TacetFloor* floor) {
-    pitch_remember(self, spectra, channels, power, floor);
-    pitch_match(self, table, channels);
+                                const TacetBins* spectrum, const TacetBands* power,
+                                const TacetFloor* floor) {
+    pitch_remember(self, spectrum, power, floor);
+    pitch_match(self, table);
     const size_t lag = pitch_best_lag(self, table);
     const float* peak = self->match + lag;
     float between = 0;

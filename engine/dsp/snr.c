@@ -12,7 +12,7 @@ enum {
     WORD_HOPS = TACET_HOPS_A_SECOND / 25,
 };
 
-static const float sudden_pace = 1.0F / (0.05F * TACET_HOPS_A_SECOND);
+static const float sudden_rate = 1.0F / (0.05F * TACET_HOPS_A_SECOND);
 static const float sudden_margin = 3;
 
 static void add(TacetRecentMean* self, float value) {
@@ -65,7 +65,7 @@ void tacet_snr_update(TacetSnr* self, float voice, float speech_power, float noi
     const float noise =
         noise_power < usual ? noise_power : usual + share * share * share * (noise_power - usual);
     add(&self->noise, noise);
-    self->sudden_noise += sudden_pace * (noise - self->sudden_noise);
+    self->sudden_noise += sudden_rate * (noise - self->sudden_noise);
 }
 
 static float over_noise_db(const TacetSnr* self, float noise) {

@@ -13,8 +13,8 @@ typedef struct {
     /// Prunes the layer to `level`, then codes what is left.
     void (*load)(TacetCodedLayer* self, const TacetCode* code, const TacetStoredLayer* stored,
                  const TacetRanking* ranking, unsigned level);
-    void (*run)(const TacetCodedLayer* self, const TacetCode* code, const TacetActivity* inputs,
-                TacetActivity* sums);
+    void (*run)(const TacetCodedLayer* self, const TacetCode* code, const TacetActivations* inputs,
+                TacetActivations* sums);
 } TacetCodedKernel;
 
 TACET_DECLARE_FOR_CPUS(TacetCodedKernel, tacet_coded);

@@ -10,7 +10,7 @@ static void load(TacetCodedLayer* self, const TacetCode* code, const TacetStored
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
         const size_t group = neuron / TACET_GROUP_SIZE;
         float pruned[TACET_NEURONS] = {0};
-        for (size_t rank = 0; rank < ranking->kept[level].bundles[group]; ++rank) {
+        for (size_t rank = 0; rank < ranking->kept[level][group]; ++rank) {
             const size_t input = ranking->inputs[group][rank];
             pruned[input] =
                 TACET_GRID_STEP / (float)M_SQRT2 * (float)stored->weights[neuron][input];
@@ -31,8 +31,8 @@ static void load(TacetCodedLayer* self, const TacetCode* code, const TacetStored
     }
 }
 
-static void run(const TacetCodedLayer* self, const TacetCode* code, const TacetActivity* inputs,
-                TacetActivity* sums) {
+static void run(const TacetCodedLayer* self, const TacetCode* code, const TacetActivations* inputs,
+                TacetActivations* sums) {
     // One matrix at a time, because the first-level cache will not hold both.
     TacetCodeRow y[TACET_TILES];
     for (size_t tile = 0; tile < TACET_TILES; ++tile) {

@@ -2,23 +2,23 @@
 #ifndef TACET_GUARD_CODER_H
 #define TACET_GUARD_CODER_H
 
+#include "guard/checksum.h"
 #include "guard/coded.h"
 #include "guard/locate.h"
-#include "guard/seal.h"
-#include "net/connect.h"
+#include "net/matmul.h"
 
 typedef struct {
     union {
         TacetCode code;
-        TACET_SEAL_PADDING(sizeof(TacetCode));
+        TACET_CHECKSUM_PADDING(sizeof(TacetCode));
     };
-    TacetSeal code_seal;
+    TacetChecksum code_checksum;
     TacetLocator locator;
     const TacetCodeKernel* codec;
     const TacetLocateKernel* locate;
-    const TacetSealKernel* seal;
+    const TacetChecksumKernel* checksum;
     const TacetCodedKernel* coded;
-    const TacetConnectKernel* connect;
+    const TacetMatmulKernel* matmul;
 } TacetCoder;
 
 /// `cpu` is resolved.

@@ -1,62 +1,68 @@
 #include "guard/guard.h"
 
-#include "guard/resident.h"
+#include "guard/simulator.h"
 
 #include <stdlib.h>
 
-enum {
-    HOPS_A_SECOND = 200,
-    /// The models that are not in use are scrubbed this many times more slowly.
-    IDLE_SCRUB_HOPS = 8,
-};
+enum { SIDE_SCRUB_HOPS = 4 }; ///< The side slots are scrubbed this many times more slowly.
+
+typedef struct {
+    TacetLoadedModel loaded;
+    TacetEffort effort;
+    TacetGuard* guard;
+} Slot;
 
 struct TacetGuard {
     TacetCoder coder;
     TacetRepair repair;
-    TacetResident residents[TACET_MODEL_COUNT];
-    size_t resident_count;
+    Slot slots[TACET_SLOTS];
+    size_t slot_count;
     TacetGuardRequest request;
+    TacetSimulator simulator;
     bool offline;
-    uint64_t seed;
     uint64_t hops;
-    uint64_t bursts;
-    unsigned hops_to_burst;
-    TacetBurst pending;
     TacetStore stores[];
 };
 
-static void finish_loading(TacetGuard* self, TacetResident* resident) {
-    while (!tacet_resident_loaded(resident)) {
-        tacet_resident_load_stage(resident, &self->coder);
+/// Loads one network, or with `at_once` all that are missing. Returns whether any was.
+static bool load_some(TacetGuard* self, bool at_once) {
+    bool loaded = false;
+    for (Slot* slot = self->slots; slot < self->slots + self->slot_count; ++slot) {
+        while (!tacet_loaded_model_is_whole(&slot->loaded) && (at_once || !loaded)) {
+            if (!loaded) {
+                tacet_coder_check(&self->coder);
+            }
+            tacet_loaded_model_load_next(&slot->loaded, &self->coder);
+            loaded = true;
+        }
     }
+    return loaded;
 }
 
-TacetGuard* tacet_guard_new(const TacetModel* const* models, size_t count,
+TacetGuard* tacet_guard_new(const TacetModel* const* models, size_t slots, unsigned most_networks,
                             const TacetSetup* setup) {
-    size_t layers = 0;
-    for (size_t i = 0; i < count; ++i) {
-        layers += (size_t)models[i]->stages * TACET_LAYERS;
+    size_t starts[TACET_SLOTS + 1] = {0};
+    for (size_t i = 0; i < slots; ++i) {
+        const size_t networks = i == TACET_MAIN_SLOT ? most_networks : models[i]->shape.networks;
+        starts[i + 1] = starts[i] + networks * TACET_LAYERS;
     }
-    TacetGuard* self = tacet_allocate(1, sizeof *self + layers * sizeof(TacetStore));
+    TacetGuard* self = tacet_allocate(1, sizeof *self + starts[slots] * sizeof(TacetStore));
     if (!self) {
         return NULL;
     }
     tacet_coder_init(&self->coder, setup->cpu);
-    self->resident_count = count;
+    self->slot_count = slots;
     self->request.mode = TACET_GUARD_REPAIR;
     self->offline = setup->offline;
-    self->seed = setup->seed;
-    TacetStore* stores = self->stores;
-    for (size_t i = 0; i < count; ++i) {
-        TacetResident* resident = &self->residents[i];
-        *resident = (TacetResident){
-            .model = models[i],
-            .chain = {.stores = stores, .count = (size_t)models[i]->stages * TACET_LAYERS},
-            .mode = self->request.mode,
-        };
-        finish_loading(self, resident);
-        stores += resident->chain.count;
+    self->simulator.seed = setup->seed;
+    for (size_t i = 0; i < slots; ++i) {
+        Slot* slot = &self->slots[i];
+        slot->guard = self;
+        slot->effort = (TacetEffort){models[i]->shape.networks, TACET_FULL_LEVEL};
+        slot->loaded.chain.stores = self->stores + starts[i];
+        tacet_loaded_model_discard(&slot->loaded, &self->repair, models[i], self->request.mode);
     }
+    load_some(self, true);
     return self;
 }
 
@@ -64,57 +70,45 @@ void tacet_guard_free(TacetGuard* self) {
     free(self);
 }
 
-/// Marks for reloading every model that is in another mode's form, or may be damaged.
-static void discard_stale(TacetGuard* self, TacetGuardMode mode) {
-    for (size_t i = 0; i < self->resident_count; ++i) {
-        TacetResident* resident = &self->residents[i];
-        if (resident->mode != mode || tacet_burst_harms(resident->last_strike.burst) ||
-            tacet_chain_lost_words(&resident->chain)) {
-            tacet_resident_discard(resident, &self->repair, mode);
+/// Marks for reloading every slot that holds another model or form, or may be damaged.
+static void discard_stale(TacetGuard* self, const TacetGuardRequest* request) {
+    for (size_t i = 0; i < self->slot_count; ++i) {
+        TacetLoadedModel* loaded = &self->slots[i].loaded;
+        const TacetModel* model = i == TACET_MAIN_SLOT ? request->model : loaded->model;
+        const bool was_struck = i == TACET_MAIN_SLOT && tacet_burst_harms(self->simulator.last);
+        if (loaded->model != model || loaded->mode != request->mode || was_struck ||
+            tacet_chain_lost_words(&loaded->chain)) {
+            tacet_loaded_model_discard(loaded, &self->repair, model, request->mode);
         }
     }
-}
-
-static void restart(TacetGuard* self) {
-    self->hops = 0;
-    self->bursts = 0;
-    self->repair.restored = 0;
-    for (size_t i = 0; i < self->resident_count; ++i) {
-        self->residents[i].chain.scrubbed = 0;
-    }
+    self->simulator.last = (TacetBurst){0};
+    self->simulator.hops_to_burst = 0;
 }
 
 static void follow_request(TacetGuard* self, const TacetGuardRequest* request) {
     const bool faults_end = self->request.fault_rate > 0 && request->fault_rate <= 0;
-    if (request->starting || faults_end || request->mode != self->request.mode) {
-        discard_stale(self, request->mode);
-        self->hops_to_burst = 0;
+    if (request->starting || faults_end || request->mode != self->request.mode ||
+        request->model != self->request.model) {
+        discard_stale(self, request);
     }
-    if (request->starting) {
-        restart(self);
+    for (size_t i = 0; request->starting && i < self->slot_count; ++i) {
+        self->hops = self->simulator.bursts = self->repair.restored = 0;
+        self->slots[i].loaded.chain.scrubbed = 0;
     }
     self->request = *request;
+    self->slots[TACET_MAIN_SLOT].effort = request->effort;
 }
 
-/// Returns whether the whole model is loaded.
-static bool load_some(TacetGuard* self, TacetResident* resident) {
-    tacet_coder_check(&self->coder);
-    tacet_resident_load_stage(resident, &self->coder);
-    if (self->offline || self->request.starting) {
-        finish_loading(self, resident);
-    }
-    return tacet_resident_loaded(resident);
-}
-
-static void simulate_faults(TacetGuard* self, TacetResident* resident) {
-    if (self->request.fault_rate > 0 && self->hops_to_burst-- == 0) {
-        self->hops_to_burst = HOPS_A_SECOND - 1;
-        tacet_burst_add(&self->pending, self->request.fault_kind, self->request.fault_rate);
-    }
-    if (tacet_burst_harms(self->pending)) {
-        const uint64_t seed = tacet_random_stream(self->seed, self->bursts++).state;
-        tacet_resident_strike(resident, &self->coder, (TacetStrike){self->pending, seed});
-        self->pending = (TacetBurst){0};
+/// Under `coded` pruning comes before coding, so a network is coded again if its level has changed.
+static void prune_coded(TacetGuard* self, Slot* slot) {
+    for (unsigned network = 0; network < slot->effort.networks; ++network) {
+        const unsigned level = tacet_network_level(slot->effort, network);
+        if (slot->loaded.levels[network] != level) {
+            slot->loaded.levels[network] = level;
+            tacet_loaded_model_load(&slot->loaded, &self->coder, network);
+            // The same faults again, or a change of level would pass for a repair.
+            tacet_simulator_damage(&self->simulator, &slot->loaded, network);
+        }
     }
 }
 
@@ -126,64 +120,70 @@ static void repair_some(TacetGuard* self, TacetChain* chain) {
     }
 }
 
-/// Does this hop's share of the upkeep of a chain. Returns whether that was a repair.
-static bool tend(TacetGuard* self, TacetChain* chain) {
-    if (tacet_chain_ails(chain, chain->count, TACET_LAYER_SUSPECT)) {
-        repair_some(self, chain);
-        return true;
-    }
-    tacet_chain_scrub(chain);
-    return false;
-}
-
-static TacetWeightsState keep_repaired(TacetGuard* self, TacetChain* chain) {
-    if (!tend(self, chain) && self->hops % IDLE_SCRUB_HOPS == 0) {
-        TacetResident* idle = &self->residents[self->hops / IDLE_SCRUB_HOPS % self->resident_count];
-        if (&idle->chain != chain && tacet_resident_loaded(idle)) {
-            tend(self, &idle->chain);
+/// Does this hop's share of the upkeep: one slice of repair, or else some scrubbing.
+static void maintain(TacetGuard* self) {
+    for (size_t i = 0; i < self->slot_count; ++i) {
+        TacetLoadedModel* loaded = &self->slots[i].loaded;
+        if (loaded->chain.is_damaged) {
+            repair_some(self, &loaded->chain);
+            return;
+        }
+        if (tacet_loaded_model_is_whole(loaded) &&
+            (i == TACET_MAIN_SLOT || self->hops % SIDE_SCRUB_HOPS == i)) {
+            tacet_chain_scrub(&loaded->chain);
         }
     }
-    if (tacet_chain_lost_words(chain)) {
-        return TACET_WEIGHTS_BROKEN;
-    }
-    const size_t layers = (size_t)self->request.effort.stages * TACET_LAYERS;
-    return tacet_chain_ails(chain, layers, TACET_LAYER_HALTED) ? TACET_WEIGHTS_BUSY
-                                                               : TACET_WEIGHTS_READY;
 }
 
-TacetWeightsState tacet_guard_step(TacetGuard* self, const TacetGuardRequest* request) {
+void tacet_guard_step(TacetGuard* self, const TacetGuardRequest* request) {
     follow_request(self, request);
-    if (++self->hops % HOPS_A_SECOND == 0 && request->mode != TACET_GUARD_OFF) {
+    if (++self->hops % TACET_HOPS_A_SECOND == 0 && request->mode != TACET_GUARD_OFF) {
         tacet_coder_check(&self->coder);
     }
-    TacetResident* resident = &self->residents[request->model];
-    if (!tacet_resident_loaded(resident) && !load_some(self, resident)) {
-        return TACET_WEIGHTS_BUSY;
+    Slot* main_slot = &self->slots[TACET_MAIN_SLOT];
+    load_some(self, self->offline || request->starting);
+    if (!tacet_loaded_model_is_whole(&main_slot->loaded)) {
+        return;
     }
     if (request->mode == TACET_GUARD_CODED) {
-        tacet_resident_prune(resident, &self->coder, request->effort);
+        prune_coded(self, main_slot);
+    } else if (request->mode == TACET_GUARD_REPAIR) {
+        maintain(self);
     }
-    const TacetWeightsState state = request->mode == TACET_GUARD_REPAIR
-                                        ? keep_repaired(self, &resident->chain)
-                                        : TACET_WEIGHTS_READY;
-    // The burst comes last, and the repair is not told: a seal has to find it.
-    simulate_faults(self, resident);
-    return state;
+    // The burst comes last, and the repair is not told: a checksum has to find it.
+    tacet_simulator_step(&self->simulator, &main_slot->loaded, &self->coder, request->fault_kind,
+                         request->fault_rate);
+}
+
+TacetWeightsState tacet_guard_state(const TacetGuard* self, TacetSlot slot) {
+    const TacetLoadedModel* loaded = &self->slots[slot].loaded;
+    if (loaded->chain.has_lost_words) {
+        return TACET_WEIGHTS_BROKEN;
+    }
+    const size_t layers = (size_t)self->slots[slot].effort.networks * TACET_LAYERS;
+    const bool is_halted =
+        loaded->chain.is_damaged && tacet_chain_is_halted(&loaded->chain, layers);
+    return is_halted || !tacet_loaded_model_is_whole(loaded) ? TACET_WEIGHTS_BUSY
+                                                             : TACET_WEIGHTS_READY;
 }
 
 static bool run_checked(const TacetGuard* self, const TacetStore* store, unsigned level,
-                        const TacetActivity* inputs, TacetActivity* sums) {
-    // The check comes second, when the kernel has brought the layer into the cache.
+                        const TacetActivations* inputs, TacetActivations* sums) {
+    // The check comes first: it reads in order, and so brings the layer into the cache quickly.
+    if (self->request.mode == TACET_GUARD_REPAIR && !tacet_store_verify(store, &self->coder)) {
+        return false;
+    }
     tacet_store_run(store, &self->coder, self->request.mode, level, inputs, sums);
-    return self->request.mode != TACET_GUARD_REPAIR ||
-           tacet_store_sealed(store, &self->coder, level);
+    return true;
 }
 
-bool tacet_guard_connect(TacetGuard* self, unsigned stage, unsigned layer,
-                         const TacetActivity* inputs, TacetActivity* sums) {
-    TacetChain* chain = &self->residents[self->request.model].chain;
-    const TacetStore* store = &chain->stores[stage * TACET_LAYERS + layer];
-    const unsigned level = tacet_stage_level(self->request.effort, stage);
+static bool matmul(void* context, unsigned network, unsigned layer, const TacetActivations* inputs,
+                   TacetActivations* sums) {
+    Slot* slot = context;
+    TacetGuard* self = slot->guard;
+    TacetChain* chain = &slot->loaded.chain;
+    const TacetStore* store = &chain->stores[network * TACET_LAYERS + layer];
+    const unsigned level = tacet_network_level(slot->effort, network);
     if (run_checked(self, store, level, inputs, sums)) {
         return true;
     }
@@ -192,11 +192,16 @@ bool tacet_guard_connect(TacetGuard* self, unsigned stage, unsigned layer,
         return false;
     }
     repair_some(self, chain);
-    return !tacet_chain_lost_words(chain) && run_checked(self, store, level, inputs, sums);
+    return !chain->has_lost_words && run_checked(self, store, level, inputs, sums);
+}
+
+TacetRunner tacet_guard_runner(TacetGuard* self, TacetSlot slot) {
+    Slot* chosen = &self->slots[slot];
+    return (TacetRunner){chosen->loaded.model->shape, chosen->effort.networks, 1, matmul, chosen};
 }
 
 void tacet_guard_inject(TacetGuard* self, TacetFaultKind kind, float chance) {
-    tacet_burst_add(&self->pending, kind, chance);
+    tacet_burst_add(&self->simulator.pending, kind, chance);
 }
 
 float tacet_guard_meter(const TacetGuard* self, TacetMeter meter) {
@@ -204,12 +209,12 @@ float tacet_guard_meter(const TacetGuard* self, TacetMeter meter) {
         return (float)self->repair.restored;
     }
     size_t lost = 0;
-    for (size_t i = 0; i < self->resident_count; ++i) {
-        lost += tacet_chain_lost_words(&self->residents[i].chain);
+    for (size_t i = 0; i < self->slot_count; ++i) {
+        lost += tacet_chain_lost_words(&self->slots[i].loaded.chain);
     }
     return (float)(lost * TACET_MESSAGE_LENGTH);
 }
 
-const TacetChain* tacet_guard_chain(const TacetGuard* self, size_t model) {
-    return &self->residents[model].chain;
+const TacetChain* tacet_guard_chain(const TacetGuard* self, TacetSlot slot) {
+    return &self->slots[slot].loaded.chain;
 }

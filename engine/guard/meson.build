@@ -4,12 +4,13 @@ engine_sources += files(
   'faults.c',
   'guard.c',
   'repair.c',
-  'resident.c',
+  'loaded_model.c',
+  'simulator.c',
   'store.c',
 )
 engine_vector_sources += files(
   'code.vec.c',
   'coded.vec.c',
   'locate.vec.c',
-  'seal.vec.c',
+  'checksum.vec.c',
 )

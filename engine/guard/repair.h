@@ -3,12 +3,13 @@
 #define TACET_GUARD_REPAIR_H
 
 #include "guard/store.h"
+#include "net/model.h"
 
-enum { TACET_MOST_LAYERS = TACET_MAX_STAGES * TACET_LAYERS };
+enum { TACET_MOST_LAYERS = TACET_MAX_NETWORKS * TACET_LAYERS };
 
 typedef enum {
     TACET_LAYER_SOUND,
-    TACET_LAYER_SUSPECT, ///< Awaits repair, and may run meanwhile as long as its seal holds.
+    TACET_LAYER_SUSPECT, ///< Awaits repair, and may run meanwhile as long as its checksum holds.
     TACET_LAYER_HALTED,  ///< Awaits repair, and may not run.
 } TacetLayerHealth;
 
@@ -19,6 +20,8 @@ typedef struct TacetChain {
     TacetLayerHealth health[TACET_MOST_LAYERS];
     size_t lost_words[TACET_MOST_LAYERS];
     size_t scrubbed; ///< Pieces that the scrubber has passed in this round.
+    bool is_damaged; ///< These two sum up `health` and `lost_words`, which each hop asks about.
+    bool has_lost_words;
 } TacetChain;
 
 /// The repair of one layer, as far as it has got.
@@ -38,8 +41,8 @@ void tacet_chain_alarm(TacetChain* self, TacetLayerHealth health);
 /// Checks the next small piece of the chain, and raises the alarm if it is damaged.
 void tacet_chain_scrub(TacetChain* self);
 
-/// Whether any of the first `layers` is at `health` or worse.
-bool tacet_chain_ails(const TacetChain* self, size_t layers, TacetLayerHealth health);
+/// Whether any of the first `layers` may not run.
+bool tacet_chain_is_halted(const TacetChain* self, size_t layers);
 
 /// Counts the codewords that their last repair could not recover.
 size_t tacet_chain_lost_words(const TacetChain* self);

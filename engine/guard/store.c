@@ -6,15 +6,12 @@ _Static_assert(sizeof(TacetStoredLayer) == sizeof(int16_t[TACET_WEIGHT_WORDS][TA
 static void load_working(TacetWorkingCopy* working, TacetSource source) {
     memset(working, 0, sizeof *working);
     tacet_layer_load(&working->layer, source.stored, source.ranking);
-    memcpy(working->kept, source.ranking->kept, sizeof working->kept);
 }
 
-static void seal_working(TacetStore* self, const TacetCoder* coder) {
-    for (unsigned level = 0; level <= TACET_FULL_LEVEL; ++level) {
-        coder->seal->in_use(&self->working, level, &self->seals[level]);
-    }
+static void sum_working(TacetStore* self, const TacetCoder* coder) {
+    coder->checksum->blocks(self->working.blocks, TACET_WORKING_BLOCKS, &self->checksum);
     for (size_t block = 0; block < TACET_WORKING_BLOCKS; ++block) {
-        self->hashes[block] = tacet_piece_hash(self->working.blocks[block], TACET_SEAL_BLOCK);
+        self->hashes[block] = tacet_piece_hash(self->working.blocks[block], TACET_CHECKSUM_BLOCK);
     }
 }
 
@@ -37,15 +34,16 @@ void tacet_store_load(TacetStore* self, const TacetCoder* coder, TacetGuardMode 
     }
     load_working(&self->working, source);
     if (mode == TACET_GUARD_REPAIR) {
-        seal_working(self, coder);
+        sum_working(self, coder);
         write_words(self, coder, source);
     }
 }
 
-static inline size_t count_changes(const void* old, const void* fresh, size_t bytes, size_t size) {
+static size_t count_changes(const TacetWorkingCopy* old, const TacetWorkingCopy* fresh) {
     size_t changes = 0;
-    for (size_t at = 0; at < bytes; at += size) {
-        changes += memcmp((const uint8_t*)old + at, (const uint8_t*)fresh + at, size) != 0;
+    for (size_t at = 0; at < sizeof *old; at += sizeof(int16_t)) {
+        changes +=
+            memcmp((const uint8_t*)old + at, (const uint8_t*)fresh + at, sizeof(int16_t)) != 0;
     }
     return changes;
 }
@@ -58,28 +56,25 @@ size_t tacet_store_rebuild(TacetStore* self, const TacetCoder* coder, const Tace
     }
     load_working(scratch, (TacetSource){&messages->stored, &ranking});
 
-    const size_t float_bytes = offsetof(TacetLayer, inputs);
-    const size_t changes = count_changes(&self->working, scratch, float_bytes, sizeof(float)) +
-                           count_changes(self->working.layer.inputs, scratch->layer.inputs,
-                                         sizeof *scratch - float_bytes, 1);
+    const size_t changes = count_changes(&self->working, scratch);
     memcpy(&self->working, scratch, sizeof *scratch);
-    seal_working(self, coder);
+    sum_working(self, coder);
     return changes;
 }
 
 void tacet_store_run(const TacetStore* self, const TacetCoder* coder, TacetGuardMode mode,
-                     unsigned level, const TacetActivity* inputs, TacetActivity* sums) {
+                     unsigned level, const TacetActivations* inputs, TacetActivations* sums) {
     if (mode == TACET_GUARD_CODED) {
         coder->coded->run(&self->coded, &coder->code, inputs, sums);
     } else {
-        coder->connect->run(&self->working.layer, &self->working.kept[level], inputs, sums);
+        coder->matmul->run(&self->working.layer, level, inputs, sums);
     }
 }
 
-bool tacet_store_sealed(const TacetStore* self, const TacetCoder* coder, unsigned level) {
-    TacetSeal seal;
-    coder->seal->in_use(&self->working, level, &seal);
-    return tacet_seals_match(&seal, &self->seals[level]);
+bool tacet_store_verify(const TacetStore* self, const TacetCoder* coder) {
+    TacetChecksum checksum;
+    coder->checksum->blocks(self->working.blocks, TACET_WORKING_BLOCKS, &checksum);
+    return tacet_checksums_match(&checksum, &self->checksum);
 }
 
 bool tacet_store_piece_intact(const TacetStore* self, size_t piece) {
@@ -87,26 +82,6 @@ bool tacet_store_piece_intact(const TacetStore* self, size_t piece) {
         return tacet_codeword_intact(&self->words[piece]);
     }
     const size_t block = piece - TACET_LAYER_WORDS;
-    return self->hashes[block] == tacet_piece_hash(self->working.blocks[block], TACET_SEAL_BLOCK);
-}
-
-static void strike_working(TacetWorkingCopy* working, TacetFaults* faults) {
-    TacetLayer* layer = &working->layer;
-    tacet_faults_strike(faults, layer->biases, sizeof layer->biases, sizeof(float));
-    tacet_faults_strike(faults, layer->weights, sizeof layer->weights, sizeof(float));
-    tacet_faults_strike(faults, layer->inputs, sizeof layer->inputs, 1);
-    tacet_faults_strike(faults, working->kept, sizeof working->kept, 1);
-}
-
-void tacet_store_strike(TacetStore* self, TacetGuardMode mode, TacetFaults* faults) {
-    if (mode == TACET_GUARD_CODED) {
-        tacet_faults_strike(faults, &self->coded, sizeof self->coded, sizeof(float));
-        return;
-    }
-    strike_working(&self->working, faults);
-    if (mode == TACET_GUARD_REPAIR) {
-        tacet_faults_strike(faults, self->seals, sizeof self->seals, sizeof(uint16_t));
-        tacet_faults_strike(faults, self->hashes, sizeof self->hashes, sizeof(uint16_t));
-        tacet_faults_strike(faults, self->words, sizeof self->words, sizeof(uint16_t));
-    }
+    return self->hashes[block] ==
+           tacet_piece_hash(self->working.blocks[block], TACET_CHECKSUM_BLOCK);
 }

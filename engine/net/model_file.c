@@ -1,11 +1,4 @@
-// A model file is little-endian throughout:
-//
-//   8 bytes   "TACETNET"
-//   uint16    format version, 1
-//   uint16    networks in the chain, 1 to 4
-//   int16     for each layer of each network: weights [60][60], then biases [16][60]
-//   int16     the error table, [9][16 x networks]
-//   uint64    FNV-1a hash of all that went before
+// Reads and writes both versions of the model file, which docs/formats.md lays out.
 #include "base/bytes.h"
 #include "net/model.h"
 
@@ -16,46 +9,60 @@
 static const char magic[8] = {'T', 'A', 'C', 'E', 'T', 'N', 'E', 'T'};
 
 enum {
-    VERSION = 1,
-    HEADER_BYTES = sizeof magic + 4,
-    STAGE_BYTES = 2 * (TACET_LAYERS * (TACET_NEURONS + TACET_TILES) * TACET_NEURONS +
-                       TACET_TABLE_ROWS * TACET_FULL_LEVEL),
+    FIELD = 2,
+    LAYER_VALUES = sizeof(TacetStoredLayer) / FIELD,
+    LEAST_HEADER = sizeof magic + 2 * FIELD,
+    SHAPE_BYTES = 3 * FIELD,
     HASH_BYTES = 8,
 };
 
-_Static_assert(HEADER_BYTES + TACET_MAX_STAGES * STAGE_BYTES + HASH_BYTES <= TACET_MODEL_MAX_BYTES,
+_Static_assert(TACET_MAX_NETWORKS * sizeof(TacetStoredNetwork) + 1024 <= TACET_MODEL_MAX_BYTES,
                "the largest model must fit");
 
-static void put_row(uint8_t** at, const int16_t* row, size_t count) {
+static size_t table_columns(unsigned version, unsigned networks) {
+    return (size_t)TACET_FULL_LEVEL * (version == 1 ? networks : 1);
+}
+
+static size_t file_size(unsigned version, unsigned networks) {
+    const size_t values = (size_t)networks * TACET_LAYERS * LAYER_VALUES +
+                          TACET_TABLE_ROWS * table_columns(version, networks);
+    return LEAST_HEADER + (size_t)(version == 1 ? 0 : SHAPE_BYTES) + FIELD * values + HASH_BYTES;
+}
+
+static void put_values(uint8_t** at, const void* values, size_t count) {
     for (size_t i = 0; i < count; ++i) {
-        tacet_put(at, (uint16_t)row[i], 2);
+        tacet_put(at, ((const uint16_t*)values)[i], FIELD);
     }
 }
 
-static bool get_row(const uint8_t** at, int16_t* row, size_t count, int limit) {
-    bool within = true;
+/// Returns whether all are on the grid.
+static bool get_values(const uint8_t** at, void* values, size_t count) {
+    const uint8_t* restrict from = *at;
+    int16_t* restrict to = values;
+    uint8_t beyond = 0;
     for (size_t i = 0; i < count; ++i) {
-        row[i] = (int16_t)tacet_get(at, 2);
-        within &= abs(row[i]) <= limit;
+        to[i] = (int16_t)(from[2 * i] | from[2 * i + 1] << 8);
+        beyond |= to[i] > TACET_GRID_LIMIT || to[i] < -TACET_GRID_LIMIT;
     }
-    return within;
+    *at += FIELD * count;
+    return !beyond;
 }
 
 size_t tacet_model_write(const TacetModel* self, void* bytes) {
+    const TacetShape shape = self->shape;
     uint8_t* at = (uint8_t*)memcpy(bytes, magic, sizeof magic) + sizeof magic;
-    tacet_put(&at, VERSION, 2);
-    tacet_put(&at, self->stages, 2);
-    for (size_t index = 0; index < (size_t)self->stages * TACET_LAYERS; ++index) {
-        const TacetStoredLayer* layer = &self->layers[index / TACET_LAYERS][index % TACET_LAYERS];
-        for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
-            put_row(&at, layer->weights[neuron], TACET_NEURONS);
-        }
-        for (size_t tile = 0; tile < TACET_TILES; ++tile) {
-            put_row(&at, layer->biases[tile], TACET_NEURONS);
-        }
+    tacet_put(&at, self->version, FIELD);
+    tacet_put(&at, shape.networks, FIELD);
+    if (self->version > 1) {
+        tacet_put(&at, shape.topology, FIELD);
+        tacet_put(&at, shape.transform, FIELD);
+        tacet_put(&at, shape.purpose, FIELD);
+    }
+    for (size_t network = 0; network < shape.networks; ++network) {
+        put_values(&at, self->networks[network].layers, (size_t)TACET_LAYERS * LAYER_VALUES);
     }
     for (size_t row = 0; row < TACET_TABLE_ROWS; ++row) {
-        put_row(&at, self->errors[row], tacet_model_full_budget(self));
+        put_values(&at, self->table[row], table_columns(self->version, shape.networks));
     }
     const size_t size = (size_t)(at - (uint8_t*)bytes);
     tacet_put(&at, tacet_hash(TACET_HASH_START, bytes, size), HASH_BYTES);
@@ -63,61 +70,69 @@ size_t tacet_model_write(const TacetModel* self, void* bytes) {
 }
 
 static bool read_body(TacetModel* self, const uint8_t* at) {
-    bool sound = true;
-    for (size_t index = 0; index < (size_t)self->stages * TACET_LAYERS; ++index) {
-        TacetStoredLayer* layer = &self->layers[index / TACET_LAYERS][index % TACET_LAYERS];
-        for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
-            sound &= get_row(&at, layer->weights[neuron], TACET_NEURONS, TACET_GRID_LIMIT);
-        }
-        for (size_t tile = 0; tile < TACET_TILES; ++tile) {
-            sound &= get_row(&at, layer->biases[tile], TACET_NEURONS, TACET_GRID_LIMIT);
-        }
+    bool on_grid = true;
+    for (size_t network = 0; network < self->shape.networks; ++network) {
+        on_grid &=
+            get_values(&at, self->networks[network].layers, (size_t)TACET_LAYERS * LAYER_VALUES);
     }
     for (size_t row = 0; row < TACET_TABLE_ROWS; ++row) {
-        sound &= get_row(&at, self->errors[row], tacet_model_full_budget(self), INT16_MAX);
+        get_values(&at, self->table[row], table_columns(self->version, self->shape.networks));
     }
-    return sound;
+    return on_grid;
 }
 
-static TacetStatus check_envelope(const uint8_t* bytes, size_t size, unsigned* stages) {
-    if (size < sizeof magic || memcmp(bytes, magic, sizeof magic) != 0) {
-        return TACET_NOT_A_MODEL;
+/// Version 1 has no such fields: it is a cascade for speech on the short transform.
+static bool read_shape(const uint8_t** at, TacetShape* shape) {
+    const uint64_t topology = tacet_get(at, FIELD);
+    const uint64_t transform = tacet_get(at, FIELD);
+    const uint64_t purpose = tacet_get(at, FIELD);
+    if (topology >= TACET_TOPOLOGIES || transform >= TACET_TRANSFORMS ||
+        purpose >= TACET_PURPOSE_COUNT) {
+        return false;
     }
-    if (size < HEADER_BYTES + HASH_BYTES) {
-        return TACET_DAMAGED;
-    }
-    const uint8_t* hash = bytes + size - HASH_BYTES;
-    if (tacet_get(&hash, HASH_BYTES) != tacet_hash(TACET_HASH_START, bytes, size - HASH_BYTES)) {
-        return TACET_DAMAGED;
-    }
-    const uint8_t* at = bytes + sizeof magic;
-    const uint64_t version = tacet_get(&at, 2);
-    if (version > VERSION) {
+    *shape = (TacetShape){shape->networks, (TacetTopology)topology, (TacetTransform)transform,
+                          (TacetPurpose)purpose};
+    return true;
+}
+
+TacetStatus tacet_model_unpack(const void* bytes, size_t size, TacetModel** out) {
+    *out = NULL;
+    const uint8_t* at = (const uint8_t*)bytes + sizeof magic;
+    const unsigned version = (unsigned)tacet_get(&at, FIELD);
+    if (version > TACET_MODEL_VERSION) {
         return TACET_NEWER_FORMAT;
     }
-    *stages = (unsigned)tacet_get(&at, 2);
-    const bool fits = version == VERSION && *stages >= 1 && *stages <= TACET_MAX_STAGES &&
-                      size == HEADER_BYTES + (size_t)*stages * STAGE_BYTES + HASH_BYTES;
-    return fits ? TACET_OK : TACET_DAMAGED;
+    TacetShape shape = {(unsigned)tacet_get(&at, FIELD)};
+    const unsigned most = version == 1 ? TACET_VERSION_1_NETWORKS : TACET_MAX_NETWORKS;
+    if (version == 0 || shape.networks == 0 || shape.networks > most ||
+        size != file_size(version, shape.networks) || (version > 1 && !read_shape(&at, &shape))) {
+        return TACET_DAMAGED;
+    }
+    TacetModel* self = tacet_model_new(shape);
+    if (!self) {
+        return TACET_NO_MEMORY;
+    }
+    self->version = version;
+    if (!read_body(self, at)) {
+        free(self);
+        return TACET_DAMAGED;
+    }
+    tacet_model_derive(self);
+    *out = self;
+    return TACET_OK;
 }
 
 TacetStatus tacet_model_parse(const void* bytes, size_t size, TacetModel** out) {
     *out = NULL;
-    unsigned stages = 0;
-    const TacetStatus status = check_envelope(bytes, size, &stages);
-    if (status != TACET_OK) {
-        return status;
+    if (size < sizeof magic || memcmp(bytes, magic, sizeof magic) != 0) {
+        return TACET_NOT_A_MODEL;
     }
-    TacetModel* self = calloc(1, sizeof *self);
-    if (!self) {
-        return TACET_NO_MEMORY;
-    }
-    self->stages = stages;
-    if (!read_body(self, (const uint8_t*)bytes + HEADER_BYTES)) {
-        free(self);
+    if (size < LEAST_HEADER + HASH_BYTES) {
         return TACET_DAMAGED;
     }
-    tacet_model_rank(self);
-    *out = self;
-    return TACET_OK;
+    const uint8_t* hash = (const uint8_t*)bytes + size - HASH_BYTES;
+    if (tacet_get(&hash, HASH_BYTES) != tacet_hash(TACET_HASH_START, bytes, size - HASH_BYTES)) {
+        return TACET_DAMAGED;
+    }
+    return tacet_model_unpack(bytes, size, out);
 }

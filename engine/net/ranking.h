@@ -5,7 +5,7 @@
 #include "net/layer.h"
 
 /// Writes the indices of `count` saliencies into `order`, largest first; ties go by index.
-/// `count` is at most TACET_CONNECTIONS.
+/// None is negative, and `count` is at most TACET_CONNECTIONS.
 void tacet_rank(const float* saliencies, size_t count, uint16_t* order);
 
 /// Ranks a layer's bundles by the joint magnitude of their weights.

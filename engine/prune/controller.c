@@ -1,89 +1,95 @@
+// After Modi, Wilson and Brown, "Power Scalable Implementation of Artificial Neural Networks".
+// The allowance is a fixed added error beside the speech, so the cleaner the input, the fewer
+// connections it takes.
 #include "prune/controller.h"
 
-#include "dsp/stft.h"
+#include <math.h>
 
-/// The economy scale. Between these marks the allowed error moves evenly in decibels.
-static const float inaudible_economy = 25;  ///< A hair more error than the whole network makes.
-static const float worst_case_economy = 75; ///< The error that the whole network makes at 0 dB SNR.
-static const float most_economy = 100;      ///< Whatever a quarter of the connections make.
+/// The economy scale. Between these marks the allowance moves evenly in decibels.
+static const float default_economy = 25;    ///< What half the connections add at `half_snr_db`.
+static const float worst_case_economy = 75; ///< Up to the whole network's error at 0 dB SNR.
+static const float most_economy = 100;      ///< Whatever the fewest connections add.
 
-static const float inaudible_rise_db = 0.135F;
+static const float half_snr_db = 17;
+/// Just above economy 0, the allowance is this share of the default's.
+static const float strictest = 0.01F;
 
 /// Pruning waits for this much more SNR than it needs, so a wavering estimate causes no flutter.
-static const float hysteresis_db = 2;
-enum { PRUNE_HOPS = TACET_HOPS_A_SECOND / 5, SETTLE_HOPS = TACET_HOPS_A_SECOND / 2 };
+static const float hysteresis_db = 1;
+/// The table is not read again for a smaller change.
+static const float resolution_db = 0.25F;
+enum { PRUNE_HOPS = TACET_HOPS_A_SECOND / 25, SETTLE_HOPS = TACET_HOPS_A_SECOND / 4 };
 
+/// Two rows of the table, and a place between them.
 typedef struct {
-    const int16_t* below;
-    const int16_t* above;
+    const TacetErrorRow* below;
     float along;
-} ErrorRow;
+} Place;
 
-static ErrorRow errors_at(const TacetModel* model, float snr_db) {
-    const float place = (snr_db - TACET_TABLE_FIRST_DB) / TACET_TABLE_STEP_DB;
-    const float within = place < 0                      ? 0
-                         : place > TACET_TABLE_ROWS - 1 ? TACET_TABLE_ROWS - 1
-                                                        : place;
+static Place place_of(const TacetModel* model, float snr_db) {
+    const float rows = (snr_db - TACET_TABLE_FIRST_DB) / TACET_TABLE_STEP_DB;
+    const float within = fminf(fmaxf(rows, 0), TACET_TABLE_ROWS - 1);
     const size_t row = within < TACET_TABLE_ROWS - 1 ? (size_t)within : TACET_TABLE_ROWS - 2;
-    return (ErrorRow){model->errors[row], model->errors[row + 1], within - (float)row};
+    return (Place){&model->errors[row], within - (float)row};
 }
 
-static float error_db(ErrorRow row, unsigned budget) {
-    const float below = row.below[budget - 1];
-    return 0.01F * (below + row.along * ((float)row.above[budget - 1] - below));
+static float added_error(Place place, unsigned share) {
+    const float below = place.below[0].added[share];
+    return below + place.along * (place.below[1].added[share] - below);
 }
 
-static float between(float economy, float from, float to, float first_db, float last_db) {
-    return first_db +
-           (last_db > first_db ? last_db - first_db : 0) * (economy - from) / (to - from);
+static float whole_error(Place place) {
+    return place.below[0].whole + place.along * (place.below[1].whole - place.below[0].whole);
 }
 
-static float allowed_db(const TacetModel* model, ErrorRow row, float economy) {
-    // A chain's last connections mend what is heard more than they lower this error.
-    const float inaudible_db = inaudible_rise_db / (float)model->stages;
-    const unsigned full = tacet_model_full_budget(model);
-    const float best = error_db(row, full);
-    if (economy <= inaudible_economy) {
-        return best + inaudible_db * economy / inaudible_economy;
+static float between(float economy, float from, float to, float first, float last) {
+    return last > first && first > 0 ? first * powf(last / first, (economy - from) / (to - from))
+                                     : first;
+}
+
+static float allowance(const TacetModel* model, Place place, float economy) {
+    const float usual = added_error(place_of(model, half_snr_db), TACET_FULL_LEVEL / 2);
+    if (economy <= default_economy) {
+        return economy < default_economy
+                   ? between(economy, 0, default_economy, strictest * usual, usual)
+                   : usual;
     }
     // Past the error of the smallest network, more allowance would leave the control doing nothing.
-    const float most = error_db(row, full / 4) + 1e-3F;
-    const float worst_case = error_db(errors_at(model, 0), full);
-    const float rule = worst_case < most ? worst_case : most;
-    if (economy <= worst_case_economy) {
-        return between(economy, inaudible_economy, worst_case_economy, best + inaudible_db, rule);
-    }
-    const float from = rule > best + inaudible_db ? rule : best + inaudible_db;
-    return between(economy, worst_case_economy, most_economy, from, most);
+    const float most = added_error(place, TACET_LEAST_SHARE);
+    const float headroom = whole_error(place_of(model, 0)) - whole_error(place);
+    const float rule = fmaxf(fminf(headroom, 1.001F * most), usual);
+    return economy <= worst_case_economy
+               ? between(economy, default_economy, worst_case_economy, usual, rule)
+               : between(economy, worst_case_economy, most_economy, rule, most);
 }
 
-unsigned tacet_budget_needed(const TacetModel* model, float snr_db, float economy) {
-    const unsigned full = tacet_model_full_budget(model);
+unsigned tacet_share_needed(const TacetModel* model, float snr_db, float economy) {
     if (economy <= 0 || economy >= most_economy) {
-        return economy <= 0 ? full : full / 4;
+        return economy <= 0 ? TACET_FULL_LEVEL : TACET_LEAST_SHARE;
     }
-    const ErrorRow row = errors_at(model, snr_db);
-    const float allowed = allowed_db(model, row, economy);
-    unsigned budget = full / 4;
-    // A lone dip in the measured curve is not to be trusted, so the next budget must pass too.
-    while (budget < full &&
-           (error_db(row, budget) > allowed || error_db(row, budget + 1) > allowed)) {
-        ++budget;
+    const Place place = place_of(model, snr_db);
+    const float allowed = allowance(model, place, economy);
+    unsigned share = TACET_LEAST_SHARE;
+    while (share < TACET_FULL_LEVEL && added_error(place, share) > allowed) {
+        ++share;
     }
-    return budget;
+    return share;
 }
 
 unsigned tacet_controller_update(TacetController* self, const TacetModel* model, float snr_db,
                                  float economy) {
-    const unsigned needed = tacet_budget_needed(model, snr_db, economy);
-    if (needed >= self->budget) {
-        *self = (TacetController){needed};
+    if (self->share == 0 || economy != self->economy ||
+        fabsf(snr_db - self->snr_db) > resolution_db) {
+        self->needed = tacet_share_needed(model, snr_db, economy);
+        self->snr_db = snr_db;
+        self->economy = economy;
+    }
+    if (self->needed >= self->share) {
+        self->share = self->needed;
+        self->calm_hops = 0;
     } else if (++self->calm_hops >= SETTLE_HOPS) {
-        if (tacet_budget_needed(model, snr_db - hysteresis_db, economy) < self->budget) {
-            const unsigned step = self->budget - needed < model->stages ? 1 : model->stages;
-            self->budget -= step;
-        }
+        self->share -= tacet_share_needed(model, snr_db - hysteresis_db, economy) < self->share;
         self->calm_hops -= PRUNE_HOPS;
     }
-    return self->budget;
+    return self->share;
 }

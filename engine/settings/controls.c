@@ -12,7 +12,7 @@ static const TacetValueInfo controls[TACET_CONTROL_COUNT] = {
                          TACET_NUMBER, 0, 60, 22, NULL, true},
     [TACET_MODEL] = {"model", "Model", "",
                      "Voice, deep or fine for speech; music removes only steady noise",
-                     TACET_CHOICE, 0, 3, TACET_MODEL_VOICE, models, true},
+                     TACET_CHOICE, 0, 3, TACET_MODEL_DEEP, models, true},
     [TACET_GATE] = {"gate", "Gate", "dB", "Further reduction while nobody speaks; 0 is off",
                     TACET_NUMBER, 0, 60, 0, NULL, true},
     [TACET_ECONOMY] = {"economy", "Economy", "%",

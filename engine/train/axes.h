@@ -1,15 +1,16 @@
 /// The coordinates that RPROP works in.
 ///
 /// RPROP moves each coordinate by itself, which is slow where gradients are correlated, and those
-/// of neighbouring bands and neurons are. So a layer's gradient is first turned onto its principal
-/// axes, over neurons and over inputs, and RPROP's move is turned back.
+/// of neighbouring bands and neurons are. So a layer's gradient is first rotated onto its principal
+/// axes, over neurons and over inputs, and RPROP's move is rotated back. The idea is
+/// SOAP's (Vyas et al., "SOAP: Improving and Stabilizing Shampoo using Adam", 2024).
 #ifndef TACET_TRAIN_AXES_H
 #define TACET_TRAIN_AXES_H
 
 #include "train/gradient.h"
 
 typedef struct {
-    float at[TACET_NEURONS][TACET_NEURONS];
+    TACET_ALIGNED float at[TACET_NEURONS][TACET_ROWS]; ///< Rows are padded with zeros.
 } TacetSquare;
 
 typedef struct {
@@ -22,13 +23,16 @@ typedef struct {
     TacetBasis inputs;
 } TacetAxes;
 
-/// Starts from the plain coordinates.
-void tacet_axes_init(TacetAxes* self);
+typedef struct {
+    /// Starts from the plain coordinates.
+    void (*init)(TacetAxes* self);
+    /// Moves the axes a little towards those of recent gradients, then rotates `gradient` onto
+    /// them.
+    void (*follow)(TacetAxes* self, TacetLayerValues* gradient);
+    /// Rotates a move back to the plain coordinates.
+    void (*rotate_back)(const TacetAxes* self, TacetLayerValues* move);
+} TacetAxesKernel;
 
-/// Moves the axes a little towards those of recent gradients, then turns `gradient` onto them.
-void tacet_axes_follow(TacetAxes* self, TacetLayerValues* gradient);
-
-/// Turns a move back to the plain coordinates.
-void tacet_axes_turn_back(const TacetAxes* self, TacetLayerValues* move);
+TACET_DECLARE_FOR_CPUS(TacetAxesKernel, tacet_axes);
 
 #endif

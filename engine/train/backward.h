@@ -1,46 +1,54 @@
-/// The backward pass through one hop: the mirror of dsp/filter.vec.c and net/network.vec.c.
+/// Backpropagation through time, from the gradient for a frame's filter to that for the weights.
 #ifndef TACET_TRAIN_BACKWARD_H
 #define TACET_TRAIN_BACKWARD_H
 
-#include "net/connect.h"
 #include "net/network.h"
 #include "train/gradient.h"
 
-/// What the forward pass leaves of one hop, beside its layers' tapes.
+/// Every run of one layer. Each array has a zeroed element before its first.
 typedef struct {
-    TACET_ALIGNED float now[2][TACET_BANDED_BINS]; ///< Real parts, then imaginary.
+    TacetRecord* inputs;
+    TacetRecord* sums;
+    float (*inverse_rms)[TACET_TILES];
+    size_t count;
+} TacetLayerTape;
+
+/// One frame in which the model ran.
+typedef struct {
+    TacetActivations outputs;
+    TacetNetworkOutput output;
+    float now[2][TACET_BANDED_BINS]; ///< Real parts, then imaginary.
     float period_ago[2][TACET_VOICED_BINS];
-    float odds[TACET_TILE_BANDS][TACET_TILES];
+    float logits[TACET_TILE_BANDS][TACET_TILES];
     float tile_power[TACET_TILES];
-    TacetVerdict verdict;
-    /// The gradient for the voice's log odds, and for the logarithms of the two powers.
-    float voice_slope;
-    float speech_slope;
-    float noise_slope;
-} TacetHopTape;
+    size_t hop;
+    float presence_gradient; ///< For its logit,
+    float speech_gradient;   ///< and these for the logarithms of the powers.
+    float noise_gradient;
+} TacetFrameTape;
 
-/// One hop and its layers, [stage][layer]. An output layer's tape holds the chain's sums so far.
+/// A backward pass over one example.
 typedef struct {
-    const TacetHopTape* hop;
-    TacetLayerTape* layers;
-} TacetHopView;
-
-/// The state of a backward pass, which runs from the last hop to the first.
-typedef struct {
-    TacetLayer transposed[TACET_MAX_STAGES][TACET_LAYERS];
-    TacetNetworkMemory memory_slope;
-    TacetActivity output_slope;
-    TacetActivity input_slope;
-    const TacetConnectKernel* connect;
-    unsigned stages;
-    float floor;
+    TacetActivations deltas[TACET_BLOCK_FRAMES];
+    TacetActivations outer[TACET_BLOCK_FRAMES]; ///< For the first network's outputs or stream.
+    TacetActivations inner[TACET_BLOCK_FRAMES]; ///< For what a later network reads.
+    TacetRecord scratch[TACET_BLOCK_FRAMES];
+    TacetNetworkState carried; ///< The gradient for each integrator's state.
+    TacetLayer transposed[TACET_MAX_NETWORKS][TACET_LAYERS];
+    TacetLayerTape layers[TACET_MAX_NETWORKS][TACET_LAYERS];
+    TacetBins bins;
+    const TacetFrameTape* frames; ///< Has a zeroed element before its first.
+    TacetRunner runner;
+    TacetLimits limits;
+    TacetStft* stft;
+    const float* synthesis;       ///< The synthesis window, in its place in a frame.
+    const float* sample_gradient; ///< For the output, with a lead; NULL for a detector.
+    TacetLayerValues* gradient;   ///< [network][layer]
 } TacetBackward;
 
 typedef struct {
-    /// Takes the gradient for the spectrum that was removed with no gate, and leaves the
-    /// gradient for each layer's sums in its tape.
-    void (*run)(TacetBackward* self, const TacetBins* removed_slope, TacetHopView now,
-                TacetHopView before);
+    /// Adds to the gradient. Blocks must come last first, and start at even frames.
+    void (*run)(TacetBackward* self, size_t first, size_t count);
 } TacetBackwardKernel;
 
 TACET_DECLARE_FOR_CPUS(TacetBackwardKernel, tacet_backward);

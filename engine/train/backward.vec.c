@@ -1,214 +1,208 @@
-#include "train/backward.h"
+#include "train/outputs.vec.h"
 
-#include "base/tiles.vec.h"
-#include "dsp/bands.vec.h"
-#include "dsp/complex.vec.h"
-#include "net/neurons.vec.h"
+extern const TacetGradientKernel TACET_FOR_CPU(tacet_gradient);
 
-static inline void add_to(float* at, Vec value) {
-    vec_store(at, vec_load(at) + value);
+/// A stretch of one network's runs.
+typedef struct {
+    size_t network;
+    size_t first;
+    size_t count;
+    unsigned stride;
+} Runs;
+
+static inline void prefetch_record(const TacetRecord* record, size_t rows) {
+    for (size_t row = 0; row < rows; row += 2) {
+        __builtin_prefetch(record->at[row], 0, 2);
+    }
 }
 
-static inline Vec where_positive(const float* sum, Vec slope) {
-    return vec_select(vec_load(sum) > 0, slope, vec_all(0));
+static inline Vec where_active(const TacetRecord* sums, size_t row, size_t tile, Vec value) {
+    return where(vec_load_shorts(sums->at[row] + tile) > 0, value);
 }
 
-/// Writes the gradient for the gains, in rows of tiles.
-static inline void back_through_filter(const TacetHopTape* hop, const TacetBins* removed_slope,
-                                       float floor, TacetGains* rows) {
-    TACET_ALIGNED float along[TACET_BANDED_BINS];
-    TACET_ALIGNED float across[TACET_VOICED_BINS];
-    TACET_ALIGNED float combed[TACET_VOICED_BINS];
-    for (size_t bin = 0; bin < TACET_BANDED_BINS; bin += LANES) {
-        const Complex slope = bins_load(removed_slope, bin);
-        const Complex product = complex_times_conjugate(
-            slope, (Complex){vec_load(hop->now[0] + bin), vec_load(hop->now[1] + bin)});
-        vec_store(along + bin, -product.re);
-        if (bin < TACET_VOICED_BINS) {
-            vec_store(across + bin, -product.im);
-            vec_store(combed + bin, product.re - slope.re * vec_load(hop->period_ago[0] + bin) -
-                                        slope.im * vec_load(hop->period_ago[1] + bin));
+/// Replaces the gradient for a hidden layer's activations with that for its sums.
+static inline void backward_route(TacetActivations* delta, const TacetRecord* sums,
+                                  const TacetRecord* before, TacetIntegrators carried,
+                                  float least) {
+    UNROLLED for (size_t row = 0; row < TACET_INTEGRATORS; ++row) {
+        for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
+            float* gate = &delta->at[TACET_ROUTE_GATE + row][tile];
+            float* value = &delta->at[TACET_ROUTE_VALUE + row][tile];
+            const Vec input = recorded(sums, TACET_ROUTE_VALUE + row, tile);
+            const Vec integrated = backward_integrator(
+                &carried[row][tile], vec_load(gate), recorded(sums, TACET_ROUTE_GATE + row, tile),
+                input - recorded(before, TACET_ROUTE_GATE + row, tile), least, gate);
+            vec_store(value, integrated + where(input > 0, vec_load(value)));
         }
     }
-    const TacetGains* gains = &hop->verdict.gains;
-    TacetGains slope = {0};
-    sum_bands(along, slope.gain.at);
-    sum_voiced_bands(across, slope.turn.at);
-    sum_voiced_bands(combed, slope.comb.at);
-    for (size_t band = 0; band < TACET_VOICED_BANDS; band += LANES) {
-        const Vec turn = vec_load(slope.turn.at + band);
-        const Vec comb = vec_load(slope.comb.at + band);
-        add_to(slope.gain.at + band,
-               turn * vec_load(gains->turn.at + band) + comb * vec_load(gains->comb.at + band));
-        const Vec shaped = vec_max(vec_load(gains->gain.at + band) - floor, vec_all(0));
-        vec_store(slope.turn.at + band, turn * shaped);
-        vec_store(slope.comb.at + band, comb * shaped);
+    UNROLLED for (size_t row = TACET_ROUTE_MEAN; row < TACET_ROUTE_VALUE; ++row) {
+        TACET_ALIGNED float routed[TACET_TILES];
+        memcpy(routed, delta->at[row], sizeof routed);
+        for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
+            const Vec moved = row < TACET_ROUTE_FROM_BELOW   ? row_mean(routed)
+                              : row < TACET_ROUTE_FROM_ABOVE ? row_above(routed, tile)
+                                                             : row_below(routed, tile);
+            vec_store(&delta->at[row][tile], where_active(sums, row, tile, moved));
+        }
     }
-    for (size_t band = 0; band < TACET_BANDS; band += LANES) {
-        const IntVec above_floor = vec_load(gains->gain.at + band) > floor;
-        vec_store(slope.gain.at + band,
-                  vec_select(above_floor, vec_load(slope.gain.at + band), vec_all(0)));
+    UNROLLED for (size_t row = TACET_ROUTE_VALUE + TACET_INTEGRATORS; row < TACET_NEURONS; ++row) {
+        for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
+            vec_store(&delta->at[row][tile],
+                      where_active(sums, row, tile, vec_load(&delta->at[row][tile])));
+        }
     }
-    bands_to_tiles(slope.gain.at, rows->gain.at);
-    bands_to_tiles(slope.turn.at, rows->turn.at);
-    bands_to_tiles(slope.comb.at, rows->comb.at);
 }
 
-static inline void back_through_odds(const TacetActivity* outputs, const TacetActivity* features,
-                                     size_t place, size_t tile, Vec odds_slope,
-                                     TacetActivity* slope) {
-    add_to(&slope->at[TACET_OUT_ODDS + place][tile], odds_slope);
-    add_to(&slope->at[TACET_OUT_SLOPE + place][tile],
-           odds_slope * vec_load(&features->at[TACET_IN_OVER_NOISE + place][tile]));
-    add_to(&slope->at[TACET_OUT_MORE + place][tile],
-           where_positive(&outputs->at[TACET_OUT_MORE + place][tile], odds_slope));
-    add_to(&slope->at[TACET_OUT_LESS + place][tile],
-           where_positive(&outputs->at[TACET_OUT_LESS + place][tile], -odds_slope));
+static inline void backward_layer(TacetBackward* self, Runs runs, size_t layer,
+                                  TacetActivations* deltas) {
+    const bool reads_features = runs.network == 0 && layer == 0;
+    const TacetLayerBlock block = {self->layers[runs.network][layer].inputs + runs.first, deltas,
+                                   reads_features ? NULL : &self->transposed[runs.network][layer],
+                                   runs.count, self->scratch};
+    TACET_FOR_CPU(tacet_gradient)
+        .backward(&block, &self->gradient[runs.network * TACET_LAYERS + layer]);
 }
 
-/// For a memory that moved towards a value by `gap` times its pace: passes `*slope` on to the hop
-/// before, writes the gradient for the pace's sum, and returns that for the value.
-static inline Vec back_through_memory(float* slope, Vec new_slope, Vec pace_sum, Vec gap,
-                                      float* pace_slope) {
-    const Vec total = vec_load(slope) + new_slope;
-    const Vec opening = squashed(pace_sum);
-    vec_store(pace_slope, total * gap * (1 - slowest_pace) * squashed_slope(opening));
-    vec_store(slope, total * (1.0F - pace(opening)));
-    return total * pace(opening);
+static void backward_hidden(TacetBackward* self, Runs runs, size_t layer) {
+    const TacetLayerTape* tapes = &self->layers[runs.network][layer];
+    for (size_t i = runs.count; i-- > 0;) {
+        const TacetRecord* sums = tapes[0].sums + runs.first + i;
+        prefetch_record(i > 2 ? sums - 3 : sums, TACET_NEURONS);
+        backward_route(&self->deltas[i], sums, tapes[1].inputs + runs.first + i - 1,
+                       self->carried.integrators[runs.network][layer], least_leak(runs.stride));
+    }
+    backward_layer(self, runs, layer, self->deltas);
 }
 
-static inline void back_through_gains(TacetBackward* self, const TacetGains* rows,
-                                      const TacetActivity* outputs, TacetHopView now,
-                                      TacetHopView before) {
-    const TacetActivity* features = &now.layers[0].inputs;
-    TacetActivity* slope = &self->output_slope;
-    const Vec all_odds = row_mean(outputs->at[TACET_OUT_ALL_ODDS]);
-    Vec all_slope = vec_all(0);
+static inline void add_rows(TacetActivations* sum, const TacetActivations* other, size_t first,
+                            float factor) {
+    for (size_t row = first; row < TACET_NEURONS; ++row) {
+        for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
+            add_to(&sum->at[row][tile], factor * vec_load(&other->at[row][tile]));
+        }
+    }
+}
+
+/// The sum of an output over the networks before `network`.
+static inline Vec output_so_far(const TacetBackward* self, size_t network, size_t frame, size_t row,
+                                size_t tile) {
+    Vec sum = vec_all(0);
+    for (size_t earlier = 0; earlier < network; ++earlier) {
+        sum += recorded(&self->layers[earlier][TACET_LAYERS - 1].sums[frame], row, tile);
+    }
+    return sum;
+}
+
+/// A later network of a cascade read the logits so far.
+static inline void backward_cascade_logits(TacetBackward* self, Runs runs, size_t i) {
+    const size_t frame = runs.first + i;
     for (size_t place = 0; place < TACET_TILE_BANDS; ++place) {
         for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-            const size_t at = place * TACET_TILES + tile;
-            const Vec gain = squashed(vec_load(&now.hop->odds[place][tile]));
-            const Vec turn = vec_load(&outputs->at[TACET_OUT_TURN + place][tile]);
-            const Vec turn_slope = most_turn * vec_load(rows->turn.at + at);
-            vec_store(&slope->at[TACET_OUT_TURN + place][tile],
-                      vec_select(vec_abs(turn) < 1, turn_slope * (1.0F - gain), vec_all(0)));
-            const Vec comb = squashed(vec_load(&outputs->at[TACET_OUT_COMB + place][tile]));
-            vec_store(&slope->at[TACET_OUT_COMB + place][tile],
-                      most_comb * squashed_slope(comb) * vec_load(rows->comb.at + at));
-
-            const Vec gain_slope =
-                vec_load(rows->gain.at + at) - turn_slope * vec_clamp(turn, -1, 1);
-            const Vec gap = band_odds(outputs, features, all_odds, place, tile) -
-                            vec_load(&before.hop->odds[place][tile]);
-            const Vec odds_slope = back_through_memory(
-                &self->memory_slope.odds[place][tile], gain_slope * squashed_slope(gain),
-                vec_load(&outputs->at[TACET_OUT_PACE + place][tile]), gap,
-                &slope->at[TACET_OUT_PACE + place][tile]);
-            back_through_odds(outputs, features, place, tile, odds_slope, slope);
-            all_slope += odds_slope;
+            backward_logit(
+                vec_load(&self->deltas[i].at[TACET_CASCADE_LOGITS + place][tile]),
+                recorded(&self->layers[0][0].inputs[frame], TACET_IN_OVER_NOISE + place, tile),
+                output_so_far(self, runs.network, frame, TACET_OUT_MORE + place, tile),
+                output_so_far(self, runs.network, frame, TACET_OUT_LESS + place, tile), place, tile,
+                &self->outer[i]);
         }
     }
+}
+
+static inline void backward_cascade(TacetBackward* self, Runs runs) {
+    const size_t bytes = runs.count * sizeof *self->deltas;
+    if (self->runner.networks > 1) {
+        memcpy(self->outer, self->deltas, bytes);
+    }
+    for (runs.network = self->runner.networks; runs.network-- > 0;) {
+        backward_layer(self, runs, 2, self->deltas);
+        for (size_t i = 0; runs.network + 1 < self->runner.networks && i < runs.count; ++i) {
+            add_rows(&self->deltas[i], &self->inner[i], TACET_ROUTE_VALUE, 1);
+        }
+        backward_hidden(self, runs, 1);
+        backward_hidden(self, runs, 0);
+        for (size_t i = 0; runs.network > 0 && i < runs.count; ++i) {
+            backward_cascade_logits(self, runs, i);
+            self->inner[i] = self->deltas[i];
+            self->deltas[i] = self->outer[i];
+        }
+    }
+}
+
+/// Takes `delta` back through the normalisation before a layer, and adds `stream` if there is one.
+/// The result goes to both `delta` and `out`.
+static inline void backward_norm(const TacetLayerTape* tape, size_t frame, TacetActivations* delta,
+                                 const TacetActivations* stream, TacetActivations* out) {
+    const TacetRecord* normalised = &tape->inputs[frame];
     for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-        vec_store(&slope->at[TACET_OUT_ALL_ODDS][tile],
-                  vec_total(all_slope) * (1.0F / TACET_TILES));
-    }
-}
-
-static inline void back_through_meters(const TacetHopTape* hop, const TacetActivity* outputs,
-                                       TacetActivity* slope) {
-    const float drive = sigmoid_drive * 0.69314718F;
-    for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-        const Vec power = drive * vec_load(hop->tile_power + tile);
-        const Vec speech = share_of_power(vec_load(&outputs->at[TACET_OUT_SPEECH_SHARE][tile]));
-        const Vec noise = share_of_power(vec_load(&outputs->at[TACET_OUT_NOISE_SHARE][tile]));
-        vec_store(&slope->at[TACET_OUT_VOICE][tile],
-                  vec_all(drive * hop->voice_slope / TACET_TILES));
-        vec_store(&slope->at[TACET_OUT_SPEECH_SHARE][tile],
-                  hop->speech_slope * (power * speech / (hop->verdict.speech_power + TACET_TINY)));
-        vec_store(&slope->at[TACET_OUT_NOISE_SHARE][tile],
-                  hop->noise_slope * (power * noise / (hop->verdict.noise_power + TACET_TINY)));
-    }
-}
-
-/// Replaces a hidden layer's sums with their gradient.
-static inline void back_through_route(const TacetActivity* slope,
-                                      const TacetActivity* routed_before,
-                                      float memory_slopes[TACET_MEMORIES][TACET_TILES],
-                                      TacetActivity* sums) {
-    for (size_t row = 0; row < TACET_MEMORIES; ++row) {
-        for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-            float* pace_sum = &sums->at[TACET_ROUTE_MEMORY + row][tile];
-            float* value = &sums->at[TACET_ROUTE_VALUE + row][tile];
-            const Vec gap =
-                vec_load(value) - vec_load(&routed_before->at[TACET_ROUTE_MEMORY + row][tile]);
-            const Vec remembered = back_through_memory(
-                &memory_slopes[row][tile], vec_load(&slope->at[TACET_ROUTE_MEMORY + row][tile]),
-                vec_load(pace_sum), gap, pace_sum);
-            vec_store(value,
-                      remembered + where_positive(
-                                       value, vec_load(&slope->at[TACET_ROUTE_VALUE + row][tile])));
-        }
-    }
-    for (size_t row = TACET_ROUTE_MEAN; row < TACET_ROUTE_VALUE; ++row) {
-        for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-            const Vec moved = row < TACET_ROUTE_FROM_BELOW   ? row_mean(slope->at[row])
-                              : row < TACET_ROUTE_FROM_ABOVE ? row_above(slope->at[row], tile)
-                                                             : row_below(slope->at[row], tile);
-            vec_store(&sums->at[row][tile], where_positive(&sums->at[row][tile], moved));
-        }
-    }
-    for (size_t row = TACET_ROUTE_VALUE + TACET_MEMORIES; row < TACET_NEURONS; ++row) {
-        for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-            vec_store(&sums->at[row][tile],
-                      where_positive(&sums->at[row][tile], vec_load(&slope->at[row][tile])));
-        }
-    }
-}
-
-static inline void back_through_layer(TacetBackward* self, size_t stage, size_t layer,
-                                      const TacetActivity* sums_slope) {
-    TacetKept all;
-    memset(&all, TACET_NEURONS, sizeof all);
-    self->connect->run(&self->transposed[stage][layer], &all, sums_slope, &self->input_slope);
-}
-
-static inline void back_through_stage(TacetBackward* self, size_t stage, TacetHopView now,
-                                      TacetHopView before) {
-    TacetLayerTape* layers = now.layers + stage * TACET_LAYERS;
-    const TacetLayerTape* earlier = before.layers + stage * TACET_LAYERS;
-    if (stage + 1 < self->stages) {
-        // The next network read this one's log odds and its plain rectifiers.
-        back_through_layer(self, stage + 1, 0, &layers[TACET_LAYERS].sums);
-        for (size_t place = 0; place < TACET_TILE_BANDS; ++place) {
-            for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-                back_through_odds(&layers[2].sums, &now.layers[0].inputs, place, tile,
-                                  vec_load(&self->input_slope.at[TACET_CHAIN_ODDS + place][tile]),
-                                  &self->output_slope);
+        Vec products[2] = {0};
+        for (size_t row = 0; row < TACET_NEURONS; row += 2) {
+            UNROLLED for (size_t i = 0; i < 2; ++i) {
+                products[i] += vec_load(&delta->at[row + i][tile]) *
+                               vec_load_shorts(normalised->at[row + i] + tile);
             }
         }
-        // The transposed layer's biases are free to carry the rest in.
-        memcpy(self->transposed[stage][2].biases[TACET_ROUTE_VALUE],
-               self->input_slope.at[TACET_ROUTE_VALUE],
-               (TACET_NEURONS - TACET_ROUTE_VALUE) * sizeof self->input_slope.at[0]);
-    }
-    layers[2].sums = self->output_slope;
-    for (size_t layer = TACET_LAYERS - 1; layer > 0; --layer) {
-        back_through_layer(self, stage, layer, &layers[layer].sums);
-        back_through_route(&self->input_slope, &earlier[layer].inputs,
-                           self->memory_slope.hidden[stage][layer - 1], &layers[layer - 1].sums);
+        const Vec scale = vec_load(tape->inverse_rms[frame] + tile);
+        const Vec radial = scale * (products[0] + products[1]) *
+                           (1 / (TACET_INPUT_SCALE * TACET_INPUT_SCALE * TACET_NEURONS));
+        for (size_t row = 0; row < TACET_NEURONS; ++row) {
+            Vec sum = scale * vec_load(&delta->at[row][tile]) -
+                      radial * vec_load_shorts(normalised->at[row] + tile);
+            sum += stream ? vec_load(&stream->at[row][tile]) : vec_all(0);
+            vec_store(&delta->at[row][tile], sum);
+            vec_store(&out->at[row][tile], sum);
+        }
     }
 }
 
-static void run(TacetBackward* self, const TacetBins* removed_slope, TacetHopView now,
-                TacetHopView before) {
-    const TacetActivity* outputs = &now.layers[self->stages * TACET_LAYERS - 1].sums;
-    TacetGains rows;
-    back_through_filter(now.hop, removed_slope, self->floor, &rows);
-    memset(&self->output_slope, 0, sizeof self->output_slope);
-    back_through_gains(self, &rows, outputs, now, before);
-    back_through_meters(now.hop, outputs, &self->output_slope);
-    for (size_t stage = self->stages; stage-- > 0;) {
-        back_through_stage(self, stage, now, before);
+/// What the inner networks added is held for `frames` frames, so it gets the gradient of them all.
+/// The stream's start gets that back, with what passed through the networks.
+static inline void backward_inner_networks(TacetBackward* self, Runs outer) {
+    const unsigned frames = tacet_inner_frames(&self->runner);
+    Runs runs = {self->runner.networks, outer.first / frames, (outer.count + frames - 1) / frames,
+                 outer.stride * frames};
+    for (size_t i = 0; i < runs.count; ++i) {
+        self->inner[i] = self->outer[i * frames];
+        if (frames > 1 && i * frames + 1 < outer.count) {
+            add_rows(&self->inner[i], &self->outer[i * frames + 1], 0, 1);
+        }
+        add_rows(&self->outer[i * frames], &self->inner[i], 0, -1);
+        self->deltas[i] = self->inner[i];
+    }
+    while (--runs.network > 0) {
+        backward_layer(self, runs, 2, self->deltas);
+        backward_hidden(self, runs, 1);
+        backward_hidden(self, runs, 0);
+        for (size_t i = 0; i < runs.count; ++i) {
+            backward_norm(&self->layers[runs.network][0], runs.first + i, &self->deltas[i],
+                          &self->inner[i], &self->inner[i]);
+        }
+    }
+    for (size_t i = 0; i < runs.count; ++i) {
+        add_rows(&self->outer[i * frames], &self->inner[i], 0, 1);
+    }
+}
+
+static inline void backward_residual(TacetBackward* self, Runs runs) {
+    backward_layer(self, runs, 2, self->deltas);
+    backward_hidden(self, runs, 1);
+    for (size_t i = 0; i < runs.count; ++i) {
+        backward_norm(&self->layers[0][1], runs.first + i, &self->deltas[i], NULL, &self->outer[i]);
+    }
+    if (self->runner.networks > 1) {
+        backward_inner_networks(self, runs);
+    }
+    backward_layer(self, runs, 0, self->outer);
+}
+
+static void run(TacetBackward* self, size_t first, size_t count) {
+    for (size_t i = count; i-- > 0;) {
+        backward_outputs(self, first + i, &self->deltas[i]);
+    }
+    const Runs runs = {0, first, count, self->runner.stride};
+    if (self->runner.shape.topology == TACET_CASCADE) {
+        backward_cascade(self, runs);
+    } else {
+        backward_residual(self, runs);
     }
 }
 

@@ -13,10 +13,10 @@ TacetCorpus* tacet_corpus_new(void) {
 
 void tacet_corpus_free(TacetCorpus* self) {
     for (size_t kind = 0; self && kind < TACET_SOUND_KINDS; ++kind) {
-        for (size_t i = 0; i < self->shelves[kind].count; ++i) {
-            free(self->shelves[kind].recordings[i].samples);
+        for (size_t i = 0; i < self->kinds[kind].count; ++i) {
+            free(self->kinds[kind].recordings[i].samples);
         }
-        free(self->shelves[kind].recordings);
+        free(self->kinds[kind].recordings);
     }
     free(self);
 }
@@ -30,12 +30,12 @@ TacetStatus tacet_corpus_add(TacetCorpus* self, TacetSoundKind kind, const float
     if (count == 0 || peak < 1e-20F) {
         return TACET_TOO_LITTLE_AUDIO;
     }
-    TacetShelf* shelf = &self->shelves[kind];
-    TacetRecording* grown = realloc(shelf->recordings, (shelf->count + 1) * sizeof *grown);
+    TacetRecordings* list = &self->kinds[kind];
+    TacetRecording* grown = realloc(list->recordings, (list->count + 1) * sizeof *grown);
     if (!grown) {
         return TACET_NO_MEMORY;
     }
-    shelf->recordings = grown;
+    list->recordings = grown;
     int16_t* copy = malloc(count * sizeof *copy);
     if (!copy) {
         return TACET_NO_MEMORY;
@@ -46,9 +46,9 @@ TacetStatus tacet_corpus_add(TacetCorpus* self, TacetSoundKind kind, const float
     }
     // A long recording counts for more than a short one, but not for so much more as to cost
     // variety.
-    const double odds =
-        pow((double)count, 0.6) + (shelf->count ? grown[shelf->count - 1].odds_up_to_here : 0);
-    grown[shelf->count++] = (TacetRecording){copy, count, odds};
+    const double weight =
+        pow((double)count, 0.6) + (list->count ? grown[list->count - 1].cumulative_weight : 0);
+    grown[list->count++] = (TacetRecording){copy, count, weight};
 
     self->fingerprint = tacet_hash_number(tacet_hash_number(self->fingerprint, kind, 8), count, 8);
     for (size_t i = 0; i < count; i += FINGERPRINT_STRIDE) {
@@ -66,17 +66,22 @@ float tacet_draw_gain(TacetDraw* draw, float low_db, float high_db) {
 }
 
 const TacetRecording* tacet_draw_recording(TacetDraw* draw, TacetSoundKind kind) {
-    const TacetShelf* shelf = &draw->corpus->shelves[kind];
+    const TacetRecordings* list = &draw->corpus->kinds[kind];
     for (;;) {
-        const double odds = (double)tacet_draw_between(draw, 0, 1) *
-                            shelf->recordings[shelf->count - 1].odds_up_to_here;
+        const double weight = (double)tacet_draw_between(draw, 0, 1) *
+                              list->recordings[list->count - 1].cumulative_weight;
         size_t index = 0;
-        while (index + 1 < shelf->count && shelf->recordings[index].odds_up_to_here <= odds) {
-            ++index;
+        for (size_t last = list->count - 1; index < last;) {
+            const size_t middle = (index + last) / 2;
+            if (list->recordings[middle].cumulative_weight <= weight) {
+                index = middle + 1;
+            } else {
+                last = middle;
+            }
         }
         const bool held_out = index % HELD_OUT_EVERY == HELD_OUT_EVERY - 1;
-        if (shelf->count < HELD_OUT_EVERY || held_out == draw->held_out) {
-            return &shelf->recordings[index];
+        if (list->count < HELD_OUT_EVERY || held_out == draw->held_out) {
+            return &list->recordings[index];
         }
     }
 }
@@ -95,7 +100,7 @@ void tacet_draw_stretch(TacetDraw* draw, TacetSoundKind kind, float gain, float*
         done += part;
         // A short sound, such as one click, would turn into a buzz if it repeated with no gap.
         if (recording->count < TACET_TRAINING_RATE) {
-            done += (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.02F, 0.5F));
+            done += (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.02F, 1.2F));
         }
     }
 }

@@ -9,16 +9,16 @@
 typedef struct {
     int16_t* samples; ///< Scaled to the full range.
     size_t count;
-    double odds_up_to_here; ///< The sum of this recording's weight and those before it.
+    double cumulative_weight; ///< The sum of this recording's weight and those before it.
 } TacetRecording;
 
 typedef struct {
     TacetRecording* recordings;
     size_t count;
-} TacetShelf;
+} TacetRecordings;
 
 struct TacetCorpus {
-    TacetShelf shelves[TACET_SOUND_KINDS];
+    TacetRecordings kinds[TACET_SOUND_KINDS];
     uint64_t fingerprint;
 };
 
@@ -27,11 +27,12 @@ typedef struct {
     const TacetCorpus* corpus;
     TacetRandom random;
     bool held_out; ///< Draw from the recordings that are kept for validation.
-    bool steady_only;
+    TacetPurpose purpose;
+    bool is_chain; ///< On a residual stream, which has room to learn echo and music.
 } TacetDraw;
 
 static inline bool tacet_draw_has(const TacetDraw* draw, TacetSoundKind kind) {
-    return draw->corpus->shelves[kind].count > 0;
+    return draw->corpus->kinds[kind].count > 0;
 }
 
 static inline float tacet_draw_between(TacetDraw* draw, float low, float high) {

@@ -39,9 +39,9 @@ static inline float add_stretch(TacetLoss* self, size_t start, size_t band, floa
     const Vec heard = weight * clean_squares / (clean_squares + 1e-3F);
     const Vec scale = heard / vec_sqrt(clean_squares * output_squares);
     for (size_t i = 0; i < STRETCH_FRAMES; ++i) {
-        float* slope = self->power_slope.at[start + i] + band;
+        float* gradient = self->power_gradient.at[start + i] + band;
         const Vec for_envelope = scale * (products / output_squares * output[i] - clean[i]);
-        vec_store(slope, vec_load(slope) + 0.5F * for_envelope / (output[i] + mean));
+        vec_store(gradient, vec_load(gradient) + 0.5F * for_envelope / (output[i] + mean));
     }
     return vec_total(heard - scale * products)[0];
 }

@@ -21,27 +21,29 @@ void tacet_layer_round(const TacetLayerValues* values, TacetStoredLayer* stored)
     }
 }
 
-void tacet_layer_transpose(const TacetLayer* layer, const TacetKept* kept, TacetLayer* transposed) {
+void tacet_layer_transpose(const TacetLayer* layer, unsigned level, TacetLayer* transposed) {
     memset(transposed, 0, sizeof *transposed);
-    for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
-        const size_t group = neuron / TACET_GROUP_SIZE;
-        for (size_t rank = 0; rank < kept->bundles[group]; ++rank) {
-            const size_t input = layer->inputs[group][rank];
-            transposed->weights[input / TACET_GROUP_SIZE][neuron][input % TACET_GROUP_SIZE] =
-                layer->weights[group][rank][neuron % TACET_GROUP_SIZE];
+    memset(transposed->ranking.kept, TACET_NEURONS, sizeof transposed->ranking.kept);
+    for (size_t group = 0; group < TACET_GROUPS; ++group) {
+        for (size_t rank = 0; rank < layer->ranking.kept[level][group]; ++rank) {
+            const size_t input = layer->ranking.inputs[group][rank];
+            for (size_t member = 0; member < TACET_GROUP_SIZE; ++member) {
+                const size_t neuron = group * TACET_GROUP_SIZE + member;
+                transposed->weights[input / TACET_GROUP_SIZE][neuron / 2][input % TACET_GROUP_SIZE]
+                                   [neuron % 2] = layer->weights[group][rank / 2][member][rank % 2];
+            }
         }
-        for (size_t other = 0; other < TACET_GROUPS; ++other) {
-            transposed->inputs[other][neuron] = (uint8_t)neuron;
+        for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
+            transposed->ranking.inputs[group][neuron] = (uint8_t)neuron;
         }
     }
 }
 
-void tacet_gradient_prune(TacetLayerValues* gradient, const TacetLayer* layer,
-                          const TacetKept* kept) {
+void tacet_gradient_prune(TacetLayerValues* gradient, const TacetRanking* ranking, unsigned level) {
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
         const size_t group = neuron / TACET_GROUP_SIZE;
-        for (size_t rank = kept->bundles[group]; rank < TACET_NEURONS; ++rank) {
-            gradient->weights[neuron][layer->inputs[group][rank]] = 0;
+        for (size_t rank = ranking->kept[level][group]; rank < TACET_NEURONS; ++rank) {
+            gradient->weights[neuron][ranking->inputs[group][rank]] = 0;
         }
     }
 }

@@ -1,9 +1,11 @@
-/// Backpropagation through one layer of connections.
+/// Backpropagation through one layer of connections, a block of frames at a time.
 #ifndef TACET_TRAIN_GRADIENT_H
 #define TACET_TRAIN_GRADIENT_H
 
-#include "base/cpu.h"
-#include "net/layer.h"
+#include "net/matmul.h"
+
+/// The most frames in a block. More would leave the cache, and could overflow a sum.
+enum { TACET_BLOCK_FRAMES = 64 };
 
 /// A number for each weight and bias of a layer: their values, or a gradient.
 typedef struct {
@@ -11,27 +13,33 @@ typedef struct {
     float biases[TACET_TILES][TACET_NEURONS];
 } TacetLayerValues;
 
-/// One run of a layer. The backward pass replaces the sums with the gradient for them.
+/// Activations times TACET_INPUT_SCALE, as the forward pass rounds them.
 typedef struct {
-    TacetActivity inputs;
-    TacetActivity sums;
-    float padding[TACET_TILES]; ///< Or the same row of every tape would share one cache set.
-} TacetLayerTape;
+    TACET_ALIGNED int16_t at[TACET_NEURONS][TACET_TILES];
+} TacetRecord;
 
 /// Rounds to the grid that models are stored on.
 void tacet_layer_round(const TacetLayerValues* values, TacetStoredLayer* stored);
 
 /// Makes the layer that, run whole, takes a gradient for `layer`'s sums to one for its inputs.
-void tacet_layer_transpose(const TacetLayer* layer, const TacetKept* kept, TacetLayer* transposed);
+void tacet_layer_transpose(const TacetLayer* layer, unsigned level, TacetLayer* transposed);
 
 /// Zeroes the gradient of the connections that did not run.
-void tacet_gradient_prune(TacetLayerValues* gradient, const TacetLayer* layer,
-                          const TacetKept* kept);
+void tacet_gradient_prune(TacetLayerValues* gradient, const TacetRanking* ranking, unsigned level);
+
+/// One layer over a block.
+typedef struct {
+    const TacetRecord* inputs;
+    TacetActivations* deltas;     ///< The gradient for the sums, replaced by that for the inputs,
+    const TacetLayer* transposed; ///< unless this is NULL.
+    size_t count;
+    TacetRecord* scratch; ///< For `count` frames.
+} TacetLayerBlock;
 
 typedef struct {
-    /// Adds the gradient from `count` runs, whose tapes lie `stride` apart.
-    void (*add)(const TacetLayerTape* tapes, size_t count, size_t stride,
-                TacetLayerValues* gradient);
+    void (*record)(const TacetActivations* activations, TacetRecord* record);
+    /// Adds the block's share to `gradient`.
+    void (*backward)(const TacetLayerBlock* block, TacetLayerValues* gradient);
 } TacetGradientKernel;
 
 TACET_DECLARE_FOR_CPUS(TacetGradientKernel, tacet_gradient);

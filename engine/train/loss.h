@@ -1,6 +1,6 @@
 /// How far the cleaned samples are from the clean ones, and the gradient of that.
 ///
-/// It is judged after synthesis, on ordinary 32 ms frames, so the network learns to make up for its
+/// It is taken after synthesis, on ordinary 32 ms frames, so the network learns to make up for its
 /// short synthesis window. Four terms add up: the error of compressed spectra, the error in
 /// decibels, the difference in loudness in critical bands, and the mismatch of third-octave
 /// envelopes.
@@ -13,8 +13,7 @@ enum {
     TACET_LOSS_SIZE = 1536,
     TACET_LOSS_HOP = TACET_LOSS_SIZE / 2,
     TACET_LOSS_BINS = 640, ///< 20 kHz
-    /// The last hop of an example is never synthesised.
-    TACET_LOSS_FRAMES = (TACET_EXAMPLE_SAMPLES - TACET_EXAMPLE_HOP) / TACET_LOSS_HOP - 1,
+    TACET_LOSS_FRAMES = TACET_EXAMPLE_CLEANED / TACET_LOSS_HOP - 1,
     TACET_CRITICAL_BANDS = 48,
     TACET_THIRD_OCTAVES = 16,
     TACET_LOSS_BANDS = TACET_CRITICAL_BANDS + TACET_THIRD_OCTAVES,
@@ -41,7 +40,7 @@ typedef struct {
     TacetLossBins output[TACET_LOSS_FRAMES];
     TacetBandTrack clean_power;
     TacetBandTrack output_power;
-    TacetBandTrack power_slope; ///< The gradient for `output_power`.
+    TacetBandTrack power_gradient; ///< The gradient for `output_power`.
 } TacetLoss;
 
 /// Free with tacet_fft_destroy on its `fft`.
@@ -49,8 +48,8 @@ bool tacet_loss_init(TacetLoss* self, TacetCpu cpu);
 
 typedef struct {
     /// Returns the loss, and writes its gradient for each sample of `output`.
-    double (*judge)(TacetLoss* self, const TacetExample* example, const float* output,
-                    float* slope);
+    double (*evaluate)(TacetLoss* self, const TacetExample* example, const float* output,
+                       float* gradient);
 } TacetLossKernel;
 
 TACET_DECLARE_FOR_CPUS(TacetLossKernel, tacet_loss);

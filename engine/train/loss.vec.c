@@ -19,11 +19,11 @@ static inline Complex loss_bins_load(const TacetLossBins* bins, size_t bin) {
     return (Complex){vec_load(bins->re + bin), vec_load(bins->im + bin)};
 }
 
-static void analyse(TacetLoss* self, const float* samples, size_t judged, TacetLossBins* bins,
+static void analyse(TacetLoss* self, const float* samples, size_t bins_used, TacetLossBins* bins,
                     float* band_power) {
     self->fft.run->forward(&self->fft, samples, self->window, TACET_LOSS_BINS, &self->bins);
     TACET_ALIGNED float power[TACET_LOSS_BINS] = {0};
-    for (size_t bin = 0; bin < judged; bin += LANES) {
+    for (size_t bin = 0; bin < bins_used; bin += LANES) {
         const Complex value = bins_load(&self->bins, bin);
         vec_store(bins->re + bin, value.re);
         vec_store(bins->im + bin, value.im);
@@ -38,9 +38,9 @@ static void analyse(TacetLoss* self, const float* samples, size_t judged, TacetL
     }
 }
 
-static float error_power(const TacetLoss* self, size_t frame, size_t judged) {
+static float error_power(const TacetLoss* self, size_t frame, size_t bins_used) {
     Vec sum = vec_all(0);
-    for (size_t bin = 0; bin < judged; bin += LANES) {
+    for (size_t bin = 0; bin < bins_used; bin += LANES) {
         const Complex clean = loss_bins_load(&self->clean[frame], bin);
         const Complex output = loss_bins_load(&self->output[frame], bin);
         sum += complex_power((Complex){output.re - clean.re, output.im - clean.im});
@@ -54,16 +54,16 @@ static inline Vec compressor(Vec power) {
 }
 
 /// Returns the frame's compressed error, and writes the gradient of all the terms for each bin.
-static float slope_of_frame(TacetLoss* self, size_t frame, size_t judged, float weight,
-                            float error_slope) {
-    TACET_ALIGNED float power_slope[TACET_LOSS_BINS] = {0};
+static float gradient_of_frame(TacetLoss* self, size_t frame, size_t bins_used, float weight,
+                               float error_gradient) {
+    TACET_ALIGNED float power_gradient[TACET_LOSS_BINS] = {0};
     for (size_t band = 0; band < TACET_LOSS_BANDS; ++band) {
         for (size_t bin = self->band_start[band]; bin < self->band_end[band]; ++bin) {
-            power_slope[bin] += 2 * self->power_slope.at[frame][band];
+            power_gradient[bin] += 2 * self->power_gradient.at[frame][band];
         }
     }
     Vec loss = vec_all(0);
-    for (size_t bin = 0; bin < judged; bin += LANES) {
+    for (size_t bin = 0; bin < bins_used; bin += LANES) {
         const Complex clean = loss_bins_load(&self->clean[frame], bin);
         const Complex output = loss_bins_load(&self->output[frame], bin);
         const Vec clean_power = complex_power(clean) + faintest_power;
@@ -83,50 +83,51 @@ static float slope_of_frame(TacetLoss* self, size_t frame, size_t judged, float 
         const Vec along =
             for_miss * (compression - 1) * factor * (miss.re * output.re + miss.im * output.im);
         const Vec outward = 2.0F * (for_size * excess * compression * size + along) / power +
-                            vec_load(power_slope + bin);
+                            vec_load(power_gradient + bin);
         const Vec direct = 2.0F * for_miss * factor;
         bins_store(
             &self->bins, bin,
-            (Complex){outward * output.re + direct * miss.re + error_slope * (output.re - clean.re),
-                      outward * output.im + direct * miss.im +
-                          error_slope * (output.im - clean.im)});
+            (Complex){
+                outward * output.re + direct * miss.re + error_gradient * (output.re - clean.re),
+                outward * output.im + direct * miss.im + error_gradient * (output.im - clean.im)});
     }
     return vec_total(loss)[0];
 }
 
-static double judge(TacetLoss* self, const TacetExample* example, const float* output,
-                    float* slope) {
-    const size_t judged =
+static double evaluate(TacetLoss* self, const TacetExample* example, const float* output,
+                       float* gradient) {
+    const size_t bins_used =
         (size_t)(example->top_hz * TACET_LOSS_SIZE / TACET_TRAINING_RATE) / 16 * 16;
     double error = 0;
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
         const size_t start = frame * TACET_LOSS_HOP;
-        analyse(self, example->clean + start, judged, &self->clean[frame],
+        analyse(self, example->clean + start, bins_used, &self->clean[frame],
                 self->clean_power.at[frame]);
-        analyse(self, output + start, judged, &self->output[frame], self->output_power.at[frame]);
-        error += (double)error_power(self, frame, judged) / TACET_LOSS_FRAMES;
+        analyse(self, output + start, bins_used, &self->output[frame],
+                self->output_power.at[frame]);
+        error += (double)error_power(self, frame, bins_used) / TACET_LOSS_FRAMES;
     }
     double loss = error_weight * log(1 + error / least_error);
-    const float error_slope =
+    const float error_gradient =
         (float)(2 * error_weight / ((error + least_error) * TACET_LOSS_FRAMES));
 
-    memset(&self->power_slope, 0, sizeof self->power_slope);
-    loss += add_loudness_term(self, example->heed_speech * loudness_weight) +
-            add_envelope_term(self, example->heed_speech * envelope_weight);
+    memset(&self->power_gradient, 0, sizeof self->power_gradient);
+    loss += add_loudness_term(self, example->speech_weight * loudness_weight) +
+            add_envelope_term(self, example->speech_weight * envelope_weight);
 
-    memset(slope, 0, TACET_EXAMPLE_SAMPLES * sizeof *slope);
+    memset(gradient, 0, TACET_EXAMPLE_SAMPLES * sizeof *gradient);
     memset(&self->bins, 0, sizeof self->bins);
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
-        loss += (double)slope_of_frame(self, frame, judged, spectral_weight / TACET_LOSS_FRAMES,
-                                       error_slope);
+        loss += (double)gradient_of_frame(self, frame, bins_used,
+                                          spectral_weight / TACET_LOSS_FRAMES, error_gradient);
         self->bins.re[0] *= 2; // The inverse counts every other bin twice.
         const float* samples = self->fft.run->inverse(&self->fft, &self->bins);
         for (size_t i = 0; i < TACET_LOSS_SIZE; i += LANES) {
-            float* at = slope + frame * TACET_LOSS_HOP + i;
+            float* at = gradient + frame * TACET_LOSS_HOP + i;
             vec_store(at, vec_load(at) + vec_load(samples + i) * vec_load(self->window + i));
         }
     }
     return loss;
 }
 
-const TacetLossKernel TACET_FOR_CPU(tacet_loss) = {judge};
+const TacetLossKernel TACET_FOR_CPU(tacet_loss) = {evaluate};

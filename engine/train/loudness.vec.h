@@ -4,7 +4,7 @@
 #ifndef TACET_TRAIN_LOUDNESS_VEC_H
 #define TACET_TRAIN_LOUDNESS_VEC_H
 
-#include "train/playback.vec.h"
+#include "train/level_match.vec.h"
 
 enum { MOMENT_FRAMES = 20 };
 
@@ -17,13 +17,13 @@ typedef struct {
     float weight;
     float ceiling; ///< A frame that is spoiled already can get little worse.
     float size[TACET_LOSS_FRAMES];
-    float slope[TACET_LOSS_FRAMES];
+    float gradient[TACET_LOSS_FRAMES];
 } Disturbance;
 
 /// How the output differs in one frame, and the gradient of that for its power as it is heard.
 typedef struct {
-    Critical any_slope;
-    Critical added_slope;
+    Critical any_gradient;
+    Critical added_gradient;
     float any;
     float added;
 } Difference;
@@ -48,22 +48,22 @@ static inline Difference compare(Critical clean, Critical output) {
         squares += over * over + under * under;
         sum += over * novelty;
 
-        const Vec got_slope = loudness_exponent * got / (output.at[v] + 1.0F);
-        self.any_slope.at[v] = (over + masked_ratio * under) * got_slope;
-        self.added_slope.at[v] = novelty * (vec_select(over > 0, got_slope, vec_all(0)) +
-                                            over * 3.0F * (1.0F - novelty) / raised);
+        const Vec got_gradient = loudness_exponent * got / (output.at[v] + 1.0F);
+        self.any_gradient.at[v] = (over + masked_ratio * under) * got_gradient;
+        self.added_gradient.at[v] = novelty * (vec_select(over > 0, got_gradient, vec_all(0)) +
+                                               over * 3.0F * (1.0F - novelty) / raised);
     }
     self.any = sqrtf(vec_total(squares)[0] + 1e-2F);
     self.added = vec_total(sum)[0] + 1e-2F;
     for (size_t v = 0; v < CRITICAL_VECTORS; ++v) {
-        self.any_slope.at[v] /= self.any;
+        self.any_gradient.at[v] /= self.any;
     }
     return self;
 }
 
 /// Takes a high norm over each third of a second, and the root mean square of those. Writes the
 /// gradient for each frame's size.
-static inline double judge_worst_moments(Disturbance* self) {
+static inline double aggregate_frames(Disturbance* self) {
     enum { STRIDE = MOMENT_FRAMES / 2, MOMENTS = TACET_LOSS_FRAMES / STRIDE - 1 };
     double eased[TACET_LOSS_FRAMES]; // The square of what the ceiling multiplies a size by.
     double sixths[TACET_LOSS_FRAMES];
@@ -87,33 +87,35 @@ static inline double judge_worst_moments(Disturbance* self) {
     }
     const double loss = (double)self->weight * sqrt(squares);
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
-        self->slope[frame] =
+        self->gradient[frame] =
             (float)(loss * shares[frame] / squares * eased[frame]) / self->size[frame];
     }
     return loss;
 }
 
 static inline double add_loudness_term(TacetLoss* self, float weight) {
-    Playback playback;
+    LevelMatch level_match;
     Difference differences[TACET_LOSS_FRAMES];
     Disturbance any = {.weight = 0.2F * weight, .ceiling = 31.5F};
     Disturbance added = {.weight = 0.155F * weight, .ceiling = 12.6F};
-    playback_init(&playback, self);
+    level_match_init(&level_match, self);
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
-        differences[frame] = compare(played(&self->clean_power, frame, 1),
-                                     played(&self->output_power, frame, playback.gain[frame]));
+        differences[frame] =
+            compare(calibrated(&self->clean_power, frame, 1),
+                    calibrated(&self->output_power, frame, level_match.gain[frame]));
         any.size[frame] = differences[frame].any;
         added.size[frame] = differences[frame].added;
     }
-    const double loss = judge_worst_moments(&any) + judge_worst_moments(&added);
-    Critical slopes[TACET_LOSS_FRAMES];
+    const double loss = aggregate_frames(&any) + aggregate_frames(&added);
+    Critical gradients[TACET_LOSS_FRAMES];
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
         for (size_t v = 0; v < CRITICAL_VECTORS; ++v) {
-            slopes[frame].at[v] = any.slope[frame] * differences[frame].any_slope.at[v] +
-                                  added.slope[frame] * differences[frame].added_slope.at[v];
+            gradients[frame].at[v] =
+                any.gradient[frame] * differences[frame].any_gradient.at[v] +
+                added.gradient[frame] * differences[frame].added_gradient.at[v];
         }
     }
-    playback_pass_back(&playback, slopes, self);
+    level_match_backward(&level_match, gradients, self);
     return loss;
 }
 

@@ -2,23 +2,23 @@
 trainer_kernels = []
 foreach cpu, flags : cpu_flags
   trainer_kernels += static_library('trainer_kernels_' + cpu,
-    files('backward.vec.c', 'gradient.vec.c', 'loss.vec.c'),
+    files('axes.vec.c', 'backward.vec.c', 'gradient.vec.c', 'loss.vec.c'),
     c_args: flags + vector_args, dependencies: engine_private_dep)
 endforeach
 
 trainer_static = static_library('trainer',
   files(
-    'axes.c',
+    'augmenter.c',
     'checkpoint.c',
     'corpus.c',
-    'crew.c',
+    'forward_backward.c',
     'gradient.c',
-    'lesson.c',
+    'loop.c',
     'loss.c',
     'meter_loss.c',
     'mixer.c',
+    'parallel.c',
     'rprop.c',
-    'studio.c',
     'synth.c',
     'trainer.c',
     'trainer_setup.c',

@@ -1,11 +1,15 @@
-/// The loss on what the network reports beside its gains: voice, speech power and noise power.
+/// The losses of the outputs that are not gains. Each writes its gradients into the frames.
 #ifndef TACET_TRAIN_METER_LOSS_H
 #define TACET_TRAIN_METER_LOSS_H
 
 #include "train/backward.h"
 #include "train/mixer.h"
 
-/// Returns the loss, and writes the three gradients into the tape of each of the example's hops.
-double tacet_judge_meters(const TacetExample* example, const TacetStft* stft, TacetHopTape* hops);
+/// For the probability of a voice, and the powers of speech and noise.
+double tacet_meter_loss(const TacetExample* example, const TacetStft* stft, TacetFrameTape* frames,
+                        size_t count);
+
+/// For the probability of music.
+double tacet_detection_loss(const TacetExample* example, TacetFrameTape* frames, size_t count);
 
 #endif

@@ -15,4 +15,16 @@ void tacet_synth_clatter(TacetDraw* draw, float* samples, size_t count);
 /// Held notes, one after another: sung vowels, or else an instrument.
 void tacet_synth_notes(TacetDraw* draw, bool sung, float* samples, size_t count);
 
+/// Bouts of breathy calls, about five a second.
+void tacet_synth_laughter(TacetDraw* draw, float* samples, size_t count);
+
+/// Beeps, horns, sirens or bells.
+void tacet_synth_tones(TacetDraw* draw, float* samples, size_t count);
+
+/// Scales what is there by a level that wanders, as wind's does.
+void tacet_synth_gusts(TacetDraw* draw, float* samples, size_t count);
+
+/// An impulse response: direct sound, a few reflections, and a tail that dulls as it decays.
+void tacet_synth_room(TacetDraw* draw, float* response, size_t count);
+
 #endif

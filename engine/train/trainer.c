@@ -3,89 +3,130 @@
 
 #include <math.h>
 
-/// The share of a run before pruning starts, and of the examples after that which run pruned.
+/// The share of a run from random weights before pruning starts.
 static const float pruning_start = 0.1F;
-static const float pruned_share = 0.4F;
 
-static void fill_pool_slot(TacetTrainer* self, uint64_t loop, size_t member) {
-    tacet_trainer_make_loops(self, member, TACET_FOR_LOOPS, loop,
-                             &self->pool[loop % TACET_POOL_SLOTS]);
+void tacet_trainer_make_loops(const TacetTrainer* self, size_t thread, TacetStream stream,
+                              uint64_t index, TacetLoopSet* set) {
+    TacetAugmenter* augmenter = self->workers[thread].augmenter;
+    TacetDraw draw = tacet_trainer_draw(self, stream, index);
+    tacet_augmenter_wanted(augmenter, &draw, &set->wanted);
+    tacet_augmenter_noise(augmenter, &draw, &set->noise);
+    // A single network has no room to learn to remove music, and a chain meets it seldom.
+    set->has_music = tacet_draw_has(&draw, TACET_SOUND_MUSIC) &&
+                     (draw.purpose == TACET_DETECTS_MUSIC ||
+                      (draw.purpose == TACET_KEEPS_SPEECH && draw.is_chain && index % 8 == 0));
+    if (set->has_music) {
+        tacet_augmenter_music(augmenter, &draw, &set->music);
+    }
+}
+
+void tacet_trainer_mix(const TacetTrainer* self, size_t thread, TacetDraw* draw,
+                       const TacetLoopSet* sets, size_t slots, uint64_t first, size_t count) {
+    const TacetLoopSet* drawn[3];
+    for (size_t i = 0; i < 3; ++i) {
+        drawn[i] = &sets[(first + tacet_random_below(&draw->random, count)) % slots];
+    }
+    TacetIngredients loops = {&drawn[0]->wanted, {&drawn[1]->noise, &drawn[2]->noise}};
+    const size_t start = tacet_random_below(&draw->random, count);
+    for (size_t i = 0; i < count; ++i) {
+        const TacetLoopSet* set = &sets[(first + (start + i) % count) % slots];
+        loops.events = loops.events && loops.events->has_gaps ? loops.events : &set->noise;
+        loops.music = loops.music || !set->has_music ? loops.music : &set->music;
+    }
+    // These two run beside any other model, on its transform.
+    const TacetTransform transform =
+        self->shape.purpose == TACET_KEEPS_SPEECH
+            ? self->shape.transform
+            : (TacetTransform)tacet_random_below(&draw->random, TACET_TRANSFORMS);
+    const TacetWorker* worker = &self->workers[thread];
+    tacet_mix_varied(worker->example, draw, loops,
+                     tacet_forward_backward_profiler(worker->pass, transform));
 }
 
 static uint64_t first_loop(const TacetTrainer* self) {
-    return self->progress.steps_done * TACET_FRESH_LOOPS;
+    return self->steps_done * TACET_FRESH_LOOPS;
 }
 
-static void fill_pool(void* trainer, size_t job, size_t member) {
-    fill_pool_slot(trainer, first_loop(trainer) + job, member);
+static void fill_pool(void* trainer, size_t job, size_t thread) {
+    TacetTrainer* self = trainer;
+    const uint64_t loop = first_loop(self) + job;
+    tacet_trainer_make_loops(self, thread, TACET_FOR_LOOPS, loop,
+                             &self->pool[loop % TACET_POOL_SLOTS]);
 }
 
-static const TacetLoopPair* draw_pair(const TacetTrainer* self, TacetDraw* draw) {
-    return &self->pool[(first_loop(self) + tacet_random_below(&draw->random, TACET_POOL)) %
-                       TACET_POOL_SLOTS];
-}
-
-/// Some examples run pruned, so that one set of weights serves every budget.
-static unsigned draw_budget(const TacetTrainer* self, TacetDraw* draw) {
-    const unsigned full = tacet_model_full_budget(&self->pupil.model);
-    if (tacet_trainer_share_done(self) < pruning_start || !tacet_draw_chance(draw, pruned_share)) {
-        return full;
+/// Some examples run pruned, so that one set of weights serves every budget: most often those that
+/// the controller would prune.
+static unsigned draw_share(const TacetTrainer* self, TacetDraw* draw, float snr_db) {
+    const bool is_early = !self->continues && tacet_trainer_share_done(self) < pruning_start;
+    const float chance = (snr_db > 15 ? 0.65F : draw->is_chain ? 0.15F : 0.35F) * TUNE("PRUNE", 1);
+    if (is_early || draw->purpose == TACET_DETECTS_MUSIC || !tacet_draw_chance(draw, chance)) {
+        return TACET_FULL_LEVEL;
     }
-    // The default `economy` runs a single network at about half.
-    if (self->recipe.networks == 1 && tacet_draw_chance(draw, 0.45F)) {
-        return full / 2;
-    }
-    const unsigned least = 3 * full / 16;
-    // The lower of two draws, since the fewer the connections, the more they have to learn.
-    const size_t one = tacet_random_below(&draw->random, full - least);
-    const size_t other = tacet_random_below(&draw->random, full - least);
-    return least + (unsigned)(one < other ? one : other);
+    const unsigned most = snr_db > 28 ? 6 : snr_db > 15 ? 10 : TACET_FULL_LEVEL - 1;
+    return TACET_LEAST_SHARE +
+           (unsigned)tacet_random_below(&draw->random, most - TACET_LEAST_SHARE + 1);
 }
 
 /// Gives each example the same say, so that a rare hard one cannot set every sign in its batch.
-static void temper(float* gradient, size_t count) {
-    double squares = 1e-12;
-    for (size_t i = 0; i < count; ++i) {
-        squares += (double)(gradient[i] * gradient[i]);
+static void normalise_gradient(float* gradient, size_t count) {
+    enum { CHAINS = 8 };
+    float squares[CHAINS] = {0};
+    for (size_t i = 0; i < count; i += CHAINS) {
+        for (size_t chain = 0; chain < CHAINS; ++chain) {
+            squares[chain] += gradient[i + chain] * gradient[i + chain];
+        }
     }
-    const float scale = (float)(1 / sqrt(squares));
+    float total = 1e-12F;
+    for (size_t chain = 0; chain < CHAINS; ++chain) {
+        total += squares[chain];
+    }
+    const float scale = 1 / sqrtf(total);
     for (size_t i = 0; i < count; ++i) {
         gradient[i] *= scale;
     }
 }
 
-static void do_step_job(void* trainer, size_t job, size_t member) {
+static void do_step_job(void* trainer, size_t job, size_t thread) {
     TacetTrainer* self = trainer;
     if (job >= TACET_BATCH) {
-        fill_pool_slot(self, first_loop(self) + TACET_POOL + job - TACET_BATCH, member);
+        fill_pool(self, TACET_POOL + job - TACET_BATCH, thread);
         return;
     }
-    const TacetWorker* worker = &self->workers[member];
+    const TacetWorker* worker = &self->workers[thread];
+    TacetLayerValues* gradient = &self->gradients[job * self->layers];
     TacetDraw draw =
-        tacet_trainer_draw(self, TACET_FOR_MIXTURES, self->progress.steps_done * TACET_BATCH + job);
-    TacetIngredients loops = {&draw_pair(self, &draw)->wanted};
-    loops.noises[0] = &draw_pair(self, &draw)->noise;
-    loops.noises[1] = &draw_pair(self, &draw)->noise;
-    tacet_mix_varied(worker->example, &draw, loops, tacet_lesson_profiler(worker->lesson));
-    tacet_lesson_learn(worker->lesson, &self->pupil, draw_budget(self, &draw), worker->example,
-                       &self->gradients[job].chain);
-    temper(self->gradients[job].list, tacet_trainer_value_count(self));
+        tacet_trainer_draw(self, TACET_FOR_MIXTURES, self->steps_done * TACET_BATCH + job);
+    tacet_trainer_mix(self, thread, &draw, self->pool, TACET_POOL_SLOTS, first_loop(self),
+                      TACET_POOL);
+    const unsigned budget = self->shape.networks * draw_share(self, &draw, worker->example->snr_db);
+    tacet_forward_backward_run(worker->pass, &self->current, budget, worker->example, gradient);
+    // A probability is true only if the examples that surprise it count for more.
+    if (self->shape.purpose != TACET_DETECTS_MUSIC) {
+        normalise_gradient((float*)gradient, self->layers * TACET_LAYER_VALUES);
+    }
+}
+
+static void round_layer(void* trainer, size_t layer, size_t thread) {
+    TacetTrainer* self = trainer;
+    (void)thread;
+    tacet_training_model_set(&self->current, layer, &self->progress[layer].weights);
 }
 
 void tacet_trainer_step(TacetTrainer* self) {
-    if (self->progress.steps_done >= self->recipe.steps) {
+    if (self->steps_done >= self->steps) {
         return;
     }
     if (!self->pool_is_filled) {
-        tacet_crew_run(self->threads, TACET_POOL, fill_pool, self);
+        tacet_parallel_for(self->threads, TACET_POOL, fill_pool, self);
         self->pool_is_filled = true;
     }
-    tacet_pupil_set(&self->pupil, &self->progress.weights.chain);
-    tacet_crew_run(self->threads, TACET_BATCH + TACET_FRESH_LOOPS, do_step_job, self);
+    tacet_parallel_for(self->threads, self->layers, round_layer, self);
+    tacet_parallel_for(self->threads, TACET_BATCH + TACET_FRESH_LOOPS, do_step_job, self);
     tacet_trainer_update(self);
-    ++self->progress.steps_done;
+    ++self->steps_done;
 }
 
 uint64_t tacet_trainer_steps_done(const TacetTrainer* self) {
-    return self->progress.steps_done;
+    return self->steps_done;
 }

@@ -3,59 +3,66 @@
 #define TACET_TRAIN_TRAINER_STATE_H
 
 #include "train/axes.h"
-#include "train/crew.h"
-#include "train/lesson.h"
+#include "train/forward_backward.h"
+#include "train/parallel.h"
 #include "train/rprop.h"
+
+#include <stdlib.h>
+static inline float TUNE(const char* name, float usual) {
+    const char* text = getenv(name);
+    return text ? strtof(text, NULL) : usual;
+}
 
 enum {
     TACET_BATCH = 8,
     /// Making a loop costs as much as learning from it, so each serves several mixtures. Loop n of
     /// a run is always the same, and step s draws on the TACET_POOL from s x TACET_FRESH_LOOPS on.
-    TACET_POOL = 96,
+    TACET_POOL = 128,
     TACET_FRESH_LOOPS = 2,
     TACET_POOL_SLOTS = TACET_POOL + TACET_FRESH_LOOPS,
     TACET_VALIDATION_LOOPS = 48,
-    TACET_CHAIN_VALUES = sizeof(TacetChainValues) / sizeof(float),
+    TACET_LAYER_VALUES = sizeof(TacetLayerValues) / sizeof(float),
 };
 
 typedef struct {
-    TacetLoop wanted;
+    TacetWantedLoop wanted;
     TacetLoop noise;
-} TacetLoopPair;
+    TacetLoop music;
+    bool has_music;
+} TacetLoopSet;
 
 /// One thread's tools.
 typedef struct {
-    TacetStudio* studio;
-    TacetLesson* lesson;
+    TacetAugmenter* augmenter;
+    TacetForwardBackward* pass;
     TacetExample* example;
 } TacetWorker;
 
-/// A chain's values, which are also a list of layers and a list of numbers.
-typedef union {
-    TacetChainValues chain;
-    TacetLayerValues layers[TACET_MAX_STAGES * TACET_LAYERS];
-    float list[TACET_CHAIN_VALUES];
-} TacetValues;
-
-/// All that a checkpoint holds.
+/// All that a checkpoint holds of a layer.
 typedef struct {
-    uint64_t steps_done;
-    TacetValues weights;
-    TacetValues average; ///< Of the recent weights; this becomes the model.
-    TacetRpropState rprop[TACET_CHAIN_VALUES];
-    TacetAxes axes[TACET_MAX_STAGES * TACET_LAYERS];
-} TacetProgress;
+    TacetLayerValues weights;
+    TacetLayerValues average; ///< Of the recent weights; this becomes the model.
+    TacetRpropState rprop[TACET_LAYER_VALUES];
+    TacetAxes axes;
+} TacetLayerProgress;
 
 struct TacetTrainer {
-    TacetPupil pupil;
-    TacetLoopPair pool[TACET_POOL_SLOTS];
-    TacetLoopPair validation[TACET_VALIDATION_LOOPS];
-    TacetProgress progress;
-    TacetValues gradients[TACET_BATCH];
-    TacetWorker workers[TACET_MAX_CREW];
+    TacetTrainingModel current;
+    TacetLoopSet* pool;
+    TacetLoopSet* validation;
+    size_t validation_count;
+    TacetLayerProgress* progress; ///< [layer]
+    TacetLayerValues* gradients;  ///< [example][layer]
+    size_t layers;
+    uint64_t steps_done;
+    TacetWorker workers[TACET_MAX_THREADS];
     size_t threads;
+    TacetCpu cpu;
     const TacetCorpus* corpus;
-    TacetRecipe recipe;
+    TacetShape shape;
+    uint64_t seed;
+    uint64_t steps;
+    bool continues;       ///< From trained weights.
     uint64_t fingerprint; ///< Of the recipe, the starting weights and the corpus.
     bool pool_is_filled;
 };
@@ -67,29 +74,29 @@ typedef enum {
     TACET_FOR_MIXTURES,
     TACET_FOR_VALIDATION_LOOPS,
     TACET_FOR_VALIDATION
-} TacetPurpose;
+} TacetStream;
 
-static inline TacetDraw tacet_trainer_draw(const TacetTrainer* self, TacetPurpose purpose,
+static inline TacetDraw tacet_trainer_draw(const TacetTrainer* self, TacetStream stream,
                                            uint64_t index) {
     // Validation is the same under every seed, so that runs can be compared.
-    const bool held_out = purpose >= TACET_FOR_VALIDATION_LOOPS;
-    const TacetRandom random =
-        tacet_random_stream(held_out ? 0 : self->recipe.seed, index << 3U | purpose);
-    return (TacetDraw){self->corpus, random, held_out, self->recipe.steady_only};
+    const bool held_out = stream >= TACET_FOR_VALIDATION_LOOPS;
+    const TacetRandom random = tacet_random_stream(held_out ? 0 : self->seed, index << 3U | stream);
+    return (TacetDraw){self->corpus, random, held_out, self->shape.purpose,
+                       self->shape.topology == TACET_RESIDUAL};
 }
 
 static inline float tacet_trainer_share_done(const TacetTrainer* self) {
-    return (float)self->progress.steps_done / (float)self->recipe.steps;
-}
-
-static inline size_t tacet_trainer_value_count(const TacetTrainer* self) {
-    return (size_t)self->recipe.networks * TACET_CHAIN_VALUES / TACET_MAX_STAGES;
+    return (float)self->steps_done / (float)self->steps;
 }
 
 /// Moves the weights by the batch's gradients, which it uses up.
 void tacet_trainer_update(TacetTrainer* self);
 
-void tacet_trainer_make_loops(const TacetTrainer* self, size_t member, TacetPurpose purpose,
-                              uint64_t index, TacetLoopPair* pair);
+void tacet_trainer_make_loops(const TacetTrainer* self, size_t thread, TacetStream stream,
+                              uint64_t index, TacetLoopSet* set);
+
+/// Mixes the thread's example from `count` sets, which start at `first` in a ring of `slots`.
+void tacet_trainer_mix(const TacetTrainer* self, size_t thread, TacetDraw* draw,
+                       const TacetLoopSet* sets, size_t slots, uint64_t first, size_t count);
 
 #endif

@@ -3,96 +3,88 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MIXTURES = 3 * TACET_VALIDATION_LOOPS };
+enum { TABLE_MIXTURES = 12 };
 
 typedef struct {
     TacetTrainer* trainer;
-    double losses[MIXTURES];
+    double losses[TACET_VALIDATION_LOOPS];
 } Validation;
 
-static TacetIngredients ingredients(const TacetTrainer* self, size_t mixture) {
-    const size_t noise = mixture + mixture / TACET_VALIDATION_LOOPS;
-    return (TacetIngredients){&self->validation[mixture % TACET_VALIDATION_LOOPS].wanted,
-                              {&self->validation[noise % TACET_VALIDATION_LOOPS].noise,
-                               &self->validation[(noise + 7) % TACET_VALIDATION_LOOPS].noise}};
+static void use_average(TacetTrainer* self) {
+    for (size_t layer = 0; layer < self->layers; ++layer) {
+        tacet_training_model_set(&self->current, layer, &self->progress[layer].average);
+    }
 }
 
-static void validate_mixture(void* context, size_t job, size_t member) {
+static void validate_mixture(void* context, size_t job, size_t thread) {
     Validation* validation = context;
     const TacetTrainer* self = validation->trainer;
-    const TacetWorker* worker = &self->workers[member];
+    const TacetWorker* worker = &self->workers[thread];
     TacetDraw draw = tacet_trainer_draw(self, TACET_FOR_VALIDATION, job);
-    tacet_mix_varied(worker->example, &draw, ingredients(self, job),
-                     tacet_lesson_profiler(worker->lesson));
-    validation->losses[job] =
-        tacet_lesson_learn(worker->lesson, &self->pupil,
-                           tacet_model_full_budget(&self->pupil.model), worker->example, NULL);
-}
-
-/// A short run is a trial, and should not wait for a long measurement.
-static size_t mixtures_worth_measuring(const TacetTrainer* self, size_t most) {
-    const uint64_t count = 1 + self->recipe.steps / 16;
-    return count < most ? (size_t)count : most;
+    tacet_trainer_mix(self, thread, &draw, self->validation, self->validation_count, 0,
+                      self->validation_count);
+    validation->losses[job] = tacet_forward_backward_run(
+        worker->pass, &self->current, tacet_model_full_budget(self->current.model), worker->example,
+        NULL);
 }
 
 double tacet_trainer_validate(TacetTrainer* self) {
-    const size_t count = mixtures_worth_measuring(self, MIXTURES);
     Validation validation = {self};
-    tacet_pupil_set(&self->pupil, &self->progress.average.chain);
-    tacet_crew_run(self->threads, count, validate_mixture, &validation);
+    use_average(self);
+    tacet_parallel_for(self->threads, self->validation_count, validate_mixture, &validation);
     double mean = 0;
-    for (size_t mixture = 0; mixture < count; ++mixture) {
-        mean += validation.losses[mixture] / (double)count;
+    for (size_t mixture = 0; mixture < self->validation_count; ++mixture) {
+        mean += validation.losses[mixture] / (double)self->validation_count;
     }
     return mean;
 }
 
-static int rising(const void* left, const void* right) {
-    const double a = *(const double*)left;
-    const double b = *(const double*)right;
-    return (a > b) - (a < b);
-}
-
-/// The mean, with no value further than 1 dB from the median: one freak mixture must not decide it.
-static double steady_mean(double* values_db, size_t count) {
-    qsort(values_db, count, sizeof *values_db, rising);
-    const double median = values_db[count / 2];
-    double sum = 0;
-    for (size_t i = 0; i < count; ++i) {
-        sum += fmin(fmax(values_db[i], median - 1), median + 1);
+/// The mean squared difference, in decibels; the wanted sound has unit power.
+static double difference_db(const float* one, const float* other) {
+    double squares = 1e-9;
+    for (size_t i = 0; i < TACET_EXAMPLE_CLEANED; ++i) {
+        squares += (double)((one[i] - other[i]) * (one[i] - other[i]));
     }
-    return sum / (double)count;
+    return 10 * log10(squares / TACET_EXAMPLE_CLEANED);
 }
 
-static void measure_table_row(void* trainer, size_t row, size_t member) {
+// The error that pruning adds is taken as its distance from the whole network's output. A
+// difference of two errors has the same mean, and far more noise.
+static void measure_table_row(void* trainer, size_t row, size_t thread) {
     TacetTrainer* self = trainer;
-    const TacetWorker* worker = &self->workers[member];
-    const unsigned full = tacet_model_full_budget(&self->pupil.model);
-    const size_t count = mixtures_worth_measuring(self, TACET_VALIDATION_LOOPS);
-    double whole_db = 0;
-    double extra_db[TACET_MAX_BUDGET][TACET_VALIDATION_LOOPS] = {0};
+    const TacetWorker* worker = &self->workers[thread];
+    TacetExample* example = worker->example;
+    const size_t worth_measuring = 1 + self->validation_count / 4;
+    const size_t count = worth_measuring < TABLE_MIXTURES ? worth_measuring : TABLE_MIXTURES;
+    double errors_db[TACET_FULL_LEVEL + 1] = {0};
     for (size_t mixture = 0; mixture < count; ++mixture) {
-        tacet_mix_plain(worker->example, ingredients(self, mixture),
-                        TACET_TABLE_FIRST_DB + TACET_TABLE_STEP_DB * (float)row);
-        const double whole =
-            tacet_lesson_error_db(worker->lesson, &self->pupil, full, worker->example);
-        whole_db += whole / (double)count;
-        for (unsigned budget = 1; budget < full; ++budget) {
-            extra_db[budget - 1][mixture] =
-                tacet_lesson_error_db(worker->lesson, &self->pupil, budget, worker->example) -
-                whole;
+        const TacetLoopSet* set = &self->validation[mixture];
+        tacet_mix_plain(example, (TacetIngredients){&set->wanted, {&set->noise}},
+                        TACET_TABLE_FIRST_DB + TACET_TABLE_STEP_DB * (float)row,
+                        tacet_forward_backward_profiler(worker->pass, self->shape.transform));
+        for (unsigned share = TACET_FULL_LEVEL; share >= TACET_LEAST_SHARE; --share) {
+            const float* output = tacet_forward_backward_clean(
+                worker->pass, &self->current, share * self->shape.networks, example);
+            errors_db[share] += difference_db(output, example->clean) / (double)count;
+            if (share == TACET_FULL_LEVEL) {
+                memcpy(example->clean, output, sizeof example->clean);
+            }
         }
     }
-    for (unsigned budget = 0; budget < full; ++budget) {
-        const double error_db = whole_db + steady_mean(extra_db[budget], count);
-        self->pupil.model.errors[row][budget] =
+    for (unsigned share = 1; share <= TACET_FULL_LEVEL; ++share) {
+        const double error_db = errors_db[share < TACET_LEAST_SHARE ? TACET_LEAST_SHARE : share];
+        self->current.model->table[row][share - 1] =
             (int16_t)lrint(100 * fmin(fmax(error_db, -300), 300));
     }
 }
 
 const TacetModel* tacet_trainer_finish(TacetTrainer* self) {
-    tacet_pupil_set(&self->pupil, &self->progress.average.chain);
-    tacet_crew_run(self->threads, TACET_TABLE_ROWS, measure_table_row, self);
-    return &self->pupil.model;
+    use_average(self);
+    if (self->shape.purpose != TACET_DETECTS_MUSIC) {
+        tacet_parallel_for(self->threads, TACET_TABLE_ROWS, measure_table_row, self);
+    }
+    tacet_model_derive(self->current.model);
+    return self->current.model;
 }

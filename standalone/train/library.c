@@ -5,7 +5,8 @@
 #include "audio/listing.h"
 #include "cli/messages.h"
 
-static const char* const kind_names[TACET_SOUND_KINDS] = {"speech", "noise", "rooms", "music"};
+static const char* const kind_names[TACET_SOUND_KINDS] = {"speech", "noise",  "rooms",
+                                                          "music",  "studio", "expressive"};
 
 typedef struct {
     const char* path;

@@ -34,9 +34,9 @@ static bool save_checkpoint(const TacetTrainer* trainer, const char* path, GErro
     if (!sink) {
         return false;
     }
-    g_autofree void* bytes = g_malloc(tacet_trainer_checkpoint_size());
+    g_autofree void* bytes = g_malloc(tacet_trainer_checkpoint_size(trainer));
     tacet_trainer_save(trainer, bytes);
-    sink_write(sink, bytes, tacet_trainer_checkpoint_size());
+    sink_write(sink, bytes, tacet_trainer_checkpoint_size(trainer));
     return sink_commit(sink, error);
 }
 

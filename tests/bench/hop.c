@@ -1,7 +1,7 @@
 /// Shows where a hop's time goes, and how the network's time follows its connections.
 #include "base/denormals.h"
 #include "denoiser_state.h"
-#include "net/connect.h"
+#include "net/matmul.h"
 #include "support/signals.h"
 #include "timing.h"
 
@@ -10,7 +10,7 @@
 
 enum { HOP = REAL_SPEECH_RATE / TACET_HOPS_A_SECOND, CALLS = 200, ROUNDS = 60 };
 
-/// A denoiser in mid-word, whose stages are run one at a time.
+/// A denoiser in mid-word, whose networks are run one at a time.
 typedef struct {
     TacetDenoiser* denoiser;
     const float* noisy;
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Bench* bench;
     const TacetLayer* layers;
-    const TacetConnectKernel* kernel;
+    const TacetMatmulKernel* kernel;
     unsigned level;
 } Network;
 
@@ -74,8 +74,8 @@ static void two_transforms(void* context) {
     fftwf_execute(fft->plan);
 }
 
-static bool run_layer(void* context, unsigned stage, unsigned layer, const TacetActivity* inputs,
-                      TacetActivity* sums) {
+static bool run_layer(void* context, unsigned stage, unsigned layer, const TacetActivations* inputs,
+                      TacetActivations* sums) {
     const Network* network = context;
     const TacetRanking* ranking = &network->bench->denoiser->models[0]->rankings[stage][layer];
     network->kernel->run(&network->layers[layer], &ranking->kept[network->level], inputs, sums);
@@ -120,12 +120,12 @@ static double print_pruning(const char* name, void (*run)(void*), Network* netwo
 static void print_stages(Bench* bench, double multiply_add_seconds) {
     static const char* const names[] = {"window and transform", "features and pitch",
                                         "network, guarded", "gains and inverse"};
-    enum { STAGES = 4, WHOLE = STAGES, TRANSFORMS };
+    enum { NETWORKS = 4, WHOLE = NETWORKS, TRANSFORMS };
     Job jobs[] = {{analysis, bench},  {features, bench},  {guarded_network, bench},
                   {synthesis, bench}, {whole_hop, bench}, {two_transforms, bench}};
     time_jobs(jobs, sizeof jobs / sizeof *jobs, ROUNDS, CALLS);
     double rest = jobs[WHOLE].seconds;
-    for (size_t stage = 0; stage < STAGES; ++stage) {
+    for (size_t stage = 0; stage < NETWORKS; ++stage) {
         printf("  %-22s %5.0f\n", names[stage], 1e9 * jobs[stage].seconds);
         rest -= jobs[stage].seconds;
     }
@@ -150,7 +150,7 @@ static void time_cpu(TacetCpu cpu, const char* name, const float* noisy) {
     for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
         tacet_layer_load(&layers[layer], &model->layers[0][layer], &model->rankings[0][layer]);
     }
-    const TacetConnectKernel* kernel = TACET_CHOOSE(tacet_connect, cpu);
+    const TacetMatmulKernel* kernel = TACET_CHOOSE(tacet_matmul, cpu);
     Network networks[NETWORKS] = {{&bench, layers, kernel, TACET_FULL_LEVEL},
                                   {&bench, layers, kernel, TACET_FULL_LEVEL / 2},
                                   {&bench, layers, kernel, TACET_FULL_LEVEL / 4}};

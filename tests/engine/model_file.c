@@ -48,7 +48,7 @@ TEST(a_model_comes_back_whole) {
 
 TEST(version_1_is_little_endian_with_a_known_hash) {
     TacetModel* model = calloc(1, sizeof *model);
-    model->stages = 1;
+    model->networks = 1;
     model->layers[0][0].weights[0][1] = -2;
     assert_int_equal(tacet_model_write(model, bytes), 27668);
     assert_memory_equal(bytes, "TACETNET\1\0\1\0\0\0\xFE\xFF", 16);

@@ -1,7 +1,7 @@
 // The transforms and vector kernels of each instruction set, against plain arithmetic.
 #include "base/random.h"
 #include "dsp/filter.h"
-#include "net/connect.h"
+#include "net/matmul.h"
 #include "net/ranking.h"
 #include "rig.h"
 
@@ -14,7 +14,7 @@ typedef struct {
     TacetStft stft;
     TacetPitchTable table;
     TacetFeatures features;
-    TacetActivity inputs;
+    TacetActivations inputs;
     TacetFrame frame;
     TacetBins scratch;
     TacetGains gains;
@@ -129,8 +129,8 @@ TEST(the_pitch_search_finds_a_whole_number_of_periods) {
 }
 
 static void check_layer(const TacetStoredLayer* stored, const TacetRanking* ranking,
-                        const TacetKept* kept, const TacetActivity* inputs,
-                        const TacetActivity* sums) {
+                        const TacetKept* kept, const TacetActivations* inputs,
+                        const TacetActivations* sums) {
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
         const size_t group = neuron / TACET_GROUP_SIZE;
         for (size_t tile = 0; tile < TACET_TILES; ++tile) {
@@ -147,7 +147,7 @@ static void check_layer(const TacetStoredLayer* stored, const TacetRanking* rank
 TEST(the_layer_kernel_sums_the_kept_connections) {
     TacetRandom random = {5};
     TacetStoredLayer stored;
-    TacetActivity inputs = {0};
+    TacetActivations inputs = {0};
     for (size_t i = 0; i < (size_t)TACET_NEURONS * TACET_NEURONS; ++i) {
         stored.weights[i / TACET_NEURONS][i % TACET_NEURONS] =
             (int16_t)(60 * tacet_random_normal(&random));
@@ -161,8 +161,8 @@ TEST(the_layer_kernel_sums_the_kept_connections) {
     tacet_layer_load(&layer, &stored, &ranking);
     FOR_EACH_CPU(cpu) {
         for (size_t level = 0; level <= TACET_FULL_LEVEL; ++level) {
-            TacetActivity sums;
-            TACET_CHOOSE(tacet_connect, cpu)->run(&layer, &ranking.kept[level], &inputs, &sums);
+            TacetActivations sums;
+            TACET_CHOOSE(tacet_matmul, cpu)->run(&layer, &ranking.kept[level], &inputs, &sums);
             check_layer(&stored, &ranking, &ranking.kept[level], &inputs, &sums);
         }
     }

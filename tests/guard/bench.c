@@ -62,7 +62,7 @@ static void print_repair(const TacetModel* model, Fault fault) {
 static void print_rival(const TacetModel* model, Fault fault, Rival rival) {
     TacetBurst burst = {0};
     tacet_burst_add(&burst, fault.kind, fault.chance);
-    const size_t count = model->stages * sizeof model->layers[0] / sizeof(int16_t);
+    const size_t count = model->networks * sizeof model->layers[0] / sizeof(int16_t);
     unsigned exact = 0;
     double losses = 0;
     for (uint64_t seed = 0; seed < SEEDS; ++seed) {

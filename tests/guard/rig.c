@@ -41,11 +41,11 @@ static void draw_layer(TacetStoredLayer* layer, TacetRandom* random) {
     }
 }
 
-TacetModel* rig_model(unsigned stages, uint64_t seed) {
+TacetModel* rig_model(unsigned networks, uint64_t seed) {
     TacetModel* model = allocate(1, sizeof *model);
     TacetRandom random = {seed};
-    model->stages = stages;
-    for (size_t stage = 0; stage < stages; ++stage) {
+    model->networks = networks;
+    for (size_t stage = 0; stage < networks; ++stage) {
         for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
             draw_layer(&model->layers[stage][layer], &random);
             tacet_rank_layer(&model->layers[stage][layer], &model->rankings[stage][layer]);
@@ -57,7 +57,7 @@ TacetModel* rig_model(unsigned stages, uint64_t seed) {
 Rig* rig_new(TacetSetup setup) {
     Rig* self = allocate(1, sizeof *self);
     for (size_t i = 0; i < TACET_MODEL_COUNT; ++i) {
-        self->models[i] = rig_model(i == TACET_MODEL_DEEP ? TACET_MAX_STAGES : 1, i);
+        self->models[i] = rig_model(i == TACET_MODEL_DEEP ? TACET_MAX_NETWORKS : 1, i);
     }
     if (setup.model) {
         *self->models[0] = *setup.model;
@@ -94,16 +94,16 @@ void rig_free(Rig* self) {
 
 void rig_choose(Rig* self, size_t model) {
     self->request.model = model;
-    self->request.effort = (TacetEffort){self->models[model]->stages, TACET_FULL_LEVEL};
+    self->request.effort = (TacetEffort){self->models[model]->networks, TACET_FULL_LEVEL};
 }
 
 TacetWeightsState rig_hop(Rig* self) {
     TacetWeightsState state = tacet_guard_step(self->guard, &self->request);
     self->request.starting = false;
-    const unsigned layers = self->request.effort.stages * TACET_LAYERS;
+    const unsigned layers = self->request.effort.networks * TACET_LAYERS;
     for (unsigned i = 0; i < layers && state == TACET_WEIGHTS_READY; ++i) {
-        if (!tacet_guard_connect(self->guard, i / TACET_LAYERS, i % TACET_LAYERS, &self->inputs,
-                                 &self->sums[i])) {
+        if (!tacet_guard_matmul(self->guard, i / TACET_LAYERS, i % TACET_LAYERS, &self->inputs,
+                                &self->sums[i])) {
             state = TACET_WEIGHTS_BUSY;
         }
     }
@@ -115,7 +115,7 @@ size_t rig_settle(Rig* self) {
     size_t missed = 0;
     do {
         missed += rig_hop(self) != TACET_WEIGHTS_READY;
-    } while (tacet_chain_ails(chain, chain->count, TACET_LAYER_SUSPECT));
+    } while (tacet_chain_is_damaged(chain, chain->count, TACET_LAYER_SUSPECT));
     return missed;
 }
 

@@ -6,8 +6,8 @@
 #include "guard/repair.h"
 
 typedef struct {
-    TacetActivity inputs;
-    TacetActivity sums[TACET_MOST_LAYERS]; ///< Of the last hop. Every layer is fed `inputs`.
+    TacetActivations inputs;
+    TacetActivations sums[TACET_MOST_LAYERS]; ///< Of the last hop. Every layer is fed `inputs`.
     TacetGuard* guard;
     TacetGuardRequest request;
     TacetModel* models[TACET_MODEL_COUNT];
@@ -19,7 +19,7 @@ TacetCpu rig_best_cpu(void);
 const char* rig_cpu_name(TacetCpu cpu);
 
 /// Like a trained model, it has weights of many sizes and some dead neurons. Free it with free().
-TacetModel* rig_model(unsigned stages, uint64_t seed);
+TacetModel* rig_model(unsigned networks, uint64_t seed);
 
 /// Holds chains of 1, 4 and 1 networks, like the built-in models, and starts on the first.
 /// A copy of `setup.model`, if there is one, takes that first place.

@@ -15,7 +15,7 @@ static float unrepaired(const Rig* rig) {
 }
 
 static bool same_sums(const Rig* left, const Rig* right) {
-    const size_t layers = left->request.effort.stages * TACET_LAYERS;
+    const size_t layers = left->request.effort.networks * TACET_LAYERS;
     return memcmp((const void*)left->sums, (const void*)right->sums, layers * sizeof *left->sums) ==
            0;
 }
@@ -44,8 +44,8 @@ TEST(sound_weights_raise_no_alarm) {
     for (unsigned hop = 0; hop < 3 * SECOND; ++hop) {
         rig->request.effort.level = hop % TACET_FULL_LEVEL + 1;
         assert_runs(rig, 1);
-        assert_false(
-            tacet_chain_ails(tacet_guard_chain(rig->guard, 0), TACET_LAYERS, TACET_LAYER_SUSPECT));
+        assert_false(tacet_chain_is_damaged(tacet_guard_chain(rig->guard, 0), TACET_LAYERS,
+                                            TACET_LAYER_SUSPECT));
     }
     assert_true(repaired(rig) == 0 && unrepaired(rig) == 0);
     rig_free(rig);
@@ -224,7 +224,7 @@ TEST(changing_the_setting_reloads_in_slices) {
             rig_hop(rig);
             rig_hop(rig);
             rig->request.mode = twin->request.mode;
-            for (unsigned stage = 1; stage < TACET_MAX_STAGES; ++stage) {
+            for (unsigned stage = 1; stage < TACET_MAX_NETWORKS; ++stage) {
                 assert_int_equal(rig_hop(rig), TACET_WEIGHTS_BUSY);
             }
             assert_runs(rig, 1);

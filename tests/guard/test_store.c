@@ -46,23 +46,23 @@ TEST(every_setting_gives_the_plain_sums_at_every_level) {
 
 TEST(a_flip_anywhere_in_the_working_copy_breaks_the_seal) {
     load(TACET_GUARD_REPAIR, 0);
-    assert_true(tacet_store_sealed(&store, &coder, TACET_FULL_LEVEL));
+    assert_true(tacet_store_verify(&store, &coder, TACET_FULL_LEVEL));
     // A stride prime to 64 reaches every word and every place in a word.
     for (size_t bit = 0; bit < 8 * sizeof store.working; bit += 13) {
         flip(bit);
-        assert_false(tacet_store_sealed(&store, &coder, TACET_FULL_LEVEL));
+        assert_false(tacet_store_verify(&store, &coder, TACET_FULL_LEVEL));
         flip(bit);
     }
 }
 
 TEST(two_flips_in_one_column_break_the_seal_or_at_worst_the_hash) {
     load(TACET_GUARD_REPAIR, 0);
-    const size_t block_bits = 8 * TACET_SEAL_BLOCK;
+    const size_t block_bits = 8 * TACET_CHECKSUM_BLOCK;
     for (size_t bit = 0; bit < block_bits; ++bit) {
         flip(bit);
         flip(bit + 21 * block_bits);
         const bool overflows = bit % 64 >= 62;
-        assert_true(overflows || !tacet_store_sealed(&store, &coder, TACET_FULL_LEVEL));
+        assert_true(overflows || !tacet_store_verify(&store, &coder, TACET_FULL_LEVEL));
         assert_false(tacet_store_piece_intact(&store, TACET_LAYER_WORDS));
         flip(bit);
         flip(bit + 21 * block_bits);
@@ -77,7 +77,7 @@ TEST(a_pruned_layer_checks_all_that_it_runs_and_not_the_rest) {
             for (size_t rank = 0; rank < TACET_NEURONS; ++rank) {
                 float* last = &store.working.layer.weights[group][rank][TACET_GROUP_SIZE - 1];
                 *last = -*last;
-                const bool sealed = tacet_store_sealed(&store, &coder, level);
+                const bool sealed = tacet_store_verify(&store, &coder, level);
                 *last = -*last;
                 assert_false(sealed && rank < store.working.kept[level].bundles[group]);
                 unchecked += sealed;
@@ -89,7 +89,7 @@ TEST(a_pruned_layer_checks_all_that_it_runs_and_not_the_rest) {
 
 TEST(blank_memory_is_not_sealed) {
     memset(&store, 0, sizeof store);
-    assert_false(tacet_store_sealed(&store, &coder, TACET_FULL_LEVEL));
+    assert_false(tacet_store_verify(&store, &coder, TACET_FULL_LEVEL));
 }
 
 static size_t bytes_reached(TacetGuardMode mode) {
@@ -110,7 +110,7 @@ TEST(faults_reach_every_byte_that_a_setting_keeps) {
     assert_int_equal(bytes_reached(TACET_GUARD_OFF), working);
     assert_int_equal(bytes_reached(TACET_GUARD_CODED), sizeof store.coded);
     assert_int_equal(bytes_reached(TACET_GUARD_REPAIR),
-                     working + sizeof store.seals + sizeof store.hashes + sizeof store.words);
+                     working + sizeof store.checksums + sizeof store.hashes + sizeof store.words);
 }
 
 TEST(wild_indices_and_counts_touch_no_other_memory) {
@@ -118,7 +118,7 @@ TEST(wild_indices_and_counts_touch_no_other_memory) {
     memset(store.working.layer.inputs, UINT8_MAX, sizeof store.working.layer.inputs);
     memset(store.working.kept, UINT8_MAX, sizeof store.working.kept);
     tacet_store_run(&store, &coder, TACET_GUARD_REPAIR, 1, &rig->inputs, rig->sums);
-    assert_false(tacet_store_sealed(&store, &coder, 1));
+    assert_false(tacet_store_verify(&store, &coder, 1));
     assert_memory_equal(rig->sums, store.working.layer.biases, sizeof store.working.layer.biases);
 }
 

@@ -8,7 +8,17 @@
 #include <stddef.h>
 
 /// No model file is larger than this.
-#define TACET_MODEL_MAX_BYTES 131072
+#define TACET_MODEL_MAX_BYTES 1048576
+
+/// In one model's chain.
+#define TACET_MAX_NETWORKS 24
+
+typedef enum {
+    TACET_KEEPS_SPEECH,  ///< Removes everything but the voice.
+    TACET_KEEPS_CHANGES, ///< Removes only steady noise, as `music` does.
+    TACET_DETECTS_MUSIC, ///< Removes nothing, so no denoiser takes it as its model.
+    TACET_PURPOSE_COUNT,
+} TacetPurpose;
 
 typedef struct TacetModel TacetModel;
 
@@ -26,6 +36,12 @@ TACET_API void tacet_model_free(TacetModel* self);
 
 /// [audio] Returns how many networks the model's chain has.
 TACET_API unsigned tacet_model_networks(const TacetModel* self);
+
+/// [audio] Returns what the model was trained for. Version 1 files are taken to keep speech.
+TACET_API TacetPurpose tacet_model_purpose(const TacetModel* self);
+
+/// [audio] Returns how many frames a denoiser with this model lags its input.
+TACET_API size_t tacet_model_latency(const TacetModel* self, double rate_hz);
 
 /// [audio] Returns the number of connections: 10,800 for each network in the model's chain.
 TACET_API size_t tacet_model_connections(const TacetModel* self);

@@ -30,6 +30,7 @@ typedef enum {
     TACET_OTHER_RUN,
     TACET_TOO_LITTLE_AUDIO,
     TACET_BAD_RECIPE,
+    TACET_ONLY_DETECTS,
 } TacetStatus;
 
 /// Where and why a text was refused.

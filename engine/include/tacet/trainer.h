@@ -5,10 +5,10 @@
 
 #include <tacet/model.h>
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define TACET_TRAINING_RATE 48000
-#define TACET_MAX_NETWORKS 4
 
 typedef struct TacetCorpus TacetCorpus;
 typedef struct TacetTrainer TacetTrainer;
@@ -16,8 +16,10 @@ typedef struct TacetTrainer TacetTrainer;
 typedef enum {
     TACET_SOUND_SPEECH,
     TACET_SOUND_NOISE,
-    TACET_SOUND_ROOM,  ///< An impulse response. Optional.
-    TACET_SOUND_MUSIC, ///< To be kept. Optional.
+    TACET_SOUND_ROOM,       ///< An impulse response. Optional.
+    TACET_SOUND_MUSIC,      ///< Optional, except for a detector.
+    TACET_SOUND_STUDIO,     ///< The best speech, which is drawn as often as all the rest. Optional.
+    TACET_SOUND_EXPRESSIVE, ///< Laughs, screams, whispers and singing, to be kept. Optional.
     TACET_SOUND_KINDS,
 } TacetSoundKind;
 
@@ -25,8 +27,9 @@ typedef enum {
 typedef struct {
     uint64_t seed;
     uint64_t steps;
-    unsigned networks;       ///< In the chain, from 1 to TACET_MAX_NETWORKS.
-    bool steady_only;        ///< Remove only steady noise, and keep all else.
+    unsigned networks; ///< In the chain, from 1 to TACET_MAX_NETWORKS.
+    TacetPurpose purpose;
+    bool long_window;        ///< Use the transform of `fine`, even if `start` does not.
     const TacetModel* start; ///< Weights to start from, or NULL. Not kept.
 } TacetRecipe;
 
@@ -61,7 +64,7 @@ double tacet_trainer_validate(TacetTrainer* self);
 /// Measures error against SNR and connections, and returns the model, which the trainer owns.
 const TacetModel* tacet_trainer_finish(TacetTrainer* self);
 
-size_t tacet_trainer_checkpoint_size(void);
+size_t tacet_trainer_checkpoint_size(const TacetTrainer* self);
 
 /// Writes a checkpoint, from which a trainer with the same recipe and corpus goes on to the very
 /// model that this one would have made.

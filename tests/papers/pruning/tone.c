@@ -1,6 +1,6 @@
 #include "tone.h"
 
-#include "net/connect.h"
+#include "net/matmul.h"
 #include "train/rprop.h"
 
 #include <math.h>
@@ -19,7 +19,7 @@ typedef struct {
     TacetLayer transposed[TACET_LAYERS];
     TacetLayerTape tapes[TAPED_BATCHES][TACET_LAYERS];
     TacetKept all;
-    const TacetConnectKernel* connect;
+    const TacetMatmulKernel* connect;
     const TacetGradientKernel* gradient;
 } Pass;
 
@@ -66,7 +66,7 @@ static Pass* pass_new(const Network* network) {
     Pass* self = allocate(1, sizeof *self);
     TacetCpu cpu = TACET_CPU_BEST;
     tacet_cpu_resolve(&cpu);
-    self->connect = TACET_CHOOSE(tacet_connect, cpu);
+    self->connect = TACET_CHOOSE(tacet_matmul, cpu);
     self->gradient = TACET_CHOOSE(tacet_gradient, cpu);
     memset(&self->all, TACET_NEURONS, sizeof self->all);
     TacetRanking natural = {0};
@@ -83,7 +83,8 @@ static Pass* pass_new(const Network* network) {
 }
 
 /// Copies `from` where `gate` is positive, and zeroes the rest. It may write over either.
-static void let_through(const TacetActivity* from, const TacetActivity* gate, TacetActivity* to) {
+static void let_through(const TacetActivations* from, const TacetActivations* gate,
+                        TacetActivations* to) {
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
         float row[TACET_TILES];
         for (size_t lane = 0; lane < TACET_TILES; ++lane) {
@@ -112,7 +113,7 @@ static void forward(const Pass* self, const Batch* batch, TacetLayerTape* tapes)
 
 static void backward(const Pass* self, TacetLayerTape* tapes) {
     for (size_t layer = LAST; layer > 0; --layer) {
-        TacetActivity slope;
+        TacetActivations slope;
         self->connect->run(&self->transposed[layer], &self->all, &tapes[layer].sums, &slope);
         let_through(&slope, &tapes[layer - 1].sums, &tapes[layer - 1].sums);
     }
@@ -127,7 +128,7 @@ double network_error(const Network* self, const Examples* examples) {
     float squares[TACET_NEURONS][TACET_TILES] = {0};
     for (size_t batch = 0; batch < examples->count; ++batch) {
         forward(pass, &examples->batches[batch], pass->tapes[0]);
-        const TacetActivity* errors = &pass->tapes[0][LAST].sums;
+        const TacetActivations* errors = &pass->tapes[0][LAST].sums;
         for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
             for (size_t lane = 0; lane < TACET_TILES; ++lane) {
                 squares[neuron][lane] += errors->at[neuron][lane] * errors->at[neuron][lane];

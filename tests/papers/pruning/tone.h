@@ -8,8 +8,8 @@
 #include "train/gradient.h"
 
 typedef struct {
-    TacetActivity noisy;
-    TacetActivity clean;
+    TacetActivations noisy;
+    TacetActivations clean;
 } Batch;
 
 typedef struct {

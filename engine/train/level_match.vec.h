@@ -1,7 +1,7 @@
 /// Plays the clean sound and the output to a listener, who makes up for each moment's overall level
 /// before comparing them.
-#ifndef TACET_TRAIN_PLAYBACK_VEC_H
-#define TACET_TRAIN_PLAYBACK_VEC_H
+#ifndef TACET_TRAIN_LEVEL_MATCH_VEC_H
+#define TACET_TRAIN_LEVEL_MATCH_VEC_H
 
 #include "base/vector.h"
 #include "train/loss.h"
@@ -11,7 +11,7 @@
 enum { CRITICAL_VECTORS = TACET_CRITICAL_BANDS / LANES };
 
 /// Powers here are multiples of the threshold of hearing; this is an example's power of 1.
-static const float playback_power = 6e9F;
+static const float calibration = 6e9F;
 static const float faint_frame = 5e3F;
 static const float silent_frame = 5.1e3F;
 static const float least_gain = 3e-4F;
@@ -28,18 +28,18 @@ typedef struct {
     float match[TACET_LOSS_FRAMES]; ///< The gain that would make the output as loud as the clean.
     float smooth[TACET_LOSS_FRAMES];
     float gain[TACET_LOSS_FRAMES]; ///< What the output's power is multiplied by.
-} Playback;
+} LevelMatch;
 
-static inline Critical played(const TacetBandTrack* power, size_t frame, float gain) {
+static inline Critical calibrated(const TacetBandTrack* power, size_t frame, float gain) {
     Critical bands;
     for (size_t v = 0; v < CRITICAL_VECTORS; ++v) {
-        bands.at[v] = gain * playback_power * vec_load(power->at[frame] + v * LANES);
+        bands.at[v] = gain * calibration * vec_load(power->at[frame] + v * LANES);
     }
     return bands;
 }
 
-static inline float played_total(const TacetBandTrack* power, size_t frame) {
-    const Critical bands = played(power, frame, 1);
+static inline float calibrated_total(const TacetBandTrack* power, size_t frame) {
+    const Critical bands = calibrated(power, frame, 1);
     Vec sum = vec_all(0);
     for (size_t v = 0; v < CRITICAL_VECTORS; ++v) {
         sum += bands.at[v];
@@ -47,11 +47,11 @@ static inline float played_total(const TacetBandTrack* power, size_t frame) {
     return vec_total(sum)[0] + faint_frame;
 }
 
-static inline void playback_init(Playback* self, const TacetLoss* loss) {
+static inline void level_match_init(LevelMatch* self, const TacetLoss* loss) {
     float smooth = 0;
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
-        const float clean = played_total(&loss->clean_power, frame);
-        self->match[frame] = clean / played_total(&loss->output_power, frame);
+        const float clean = calibrated_total(&loss->clean_power, frame);
+        self->match[frame] = clean / calibrated_total(&loss->output_power, frame);
         self->smooth[frame] = smooth =
             gain_memory * smooth + (1 - gain_memory) * self->match[frame];
         const float least = clean < silent_frame ? least_gain_in_silence : least_gain;
@@ -60,22 +60,22 @@ static inline void playback_init(Playback* self, const TacetLoss* loss) {
 }
 
 /// Takes the gradient for the output as it is heard in each frame back to its power.
-static inline void playback_pass_back(const Playback* self, const Critical* slopes,
-                                      TacetLoss* loss) {
-    float gain_slope = 0;
+static inline void level_match_backward(const LevelMatch* self, const Critical* gradients,
+                                        TacetLoss* loss) {
+    float gain_gradient = 0;
     for (size_t frame = TACET_LOSS_FRAMES; frame-- > 0;) {
-        const Critical output = played(&loss->output_power, frame, 1);
+        const Critical output = calibrated(&loss->output_power, frame, 1);
         const float gain = self->gain[frame];
         Vec products = vec_all(0);
         for (size_t v = 0; gain == self->smooth[frame] && v < CRITICAL_VECTORS; ++v) {
-            products += slopes[frame].at[v] * output.at[v];
+            products += gradients[frame].at[v] * output.at[v];
         }
-        gain_slope = gain_memory * gain_slope + vec_total(products)[0];
-        const float pull = (1 - gain_memory) * gain_slope * self->match[frame] /
-                           played_total(&loss->output_power, frame);
+        gain_gradient = gain_memory * gain_gradient + vec_total(products)[0];
+        const float pull = (1 - gain_memory) * gain_gradient * self->match[frame] /
+                           calibrated_total(&loss->output_power, frame);
         for (size_t v = 0; v < CRITICAL_VECTORS; ++v) {
-            float* at = loss->power_slope.at[frame] + v * LANES;
-            vec_store(at, vec_load(at) + playback_power * (gain * slopes[frame].at[v] - pull));
+            float* at = loss->power_gradient.at[frame] + v * LANES;
+            vec_store(at, vec_load(at) + calibration * (gain * gradients[frame].at[v] - pull));
         }
     }
 }
