@@ -7,6 +7,9 @@ static const float low_pass_rate = 0.15F;
 static const float slow_rate = 0.003F;
 static const float quick_rate = 0.5F;
 
+/// An offset with less of the power than this is hardly followed, so sound without one is left alone.
+static const float faint_share = 0.01F;
+
 /// One hop of a bass note can pass for DC, so the first needs this much more power than the rest.
 static const float first_margin = 30;
 
@@ -21,6 +24,6 @@ float tacet_dc_update(TacetDc* self, TacetMoments hop) {
     const float before = self->offset;
     const float gap = self->low_passed[1] - before;
     const float share = gap * gap / (gap * gap + self->variance + TACET_TINY);
-    self->offset += (slow_rate + quick_rate * share * share) * gap;
+    self->offset += (slow_rate * share / (share + faint_share) + quick_rate * share * share) * gap;
     return before;
 }

@@ -59,7 +59,7 @@ static void fill_pool(void* trainer, size_t job, size_t thread) {
 /// the controller would prune.
 static unsigned draw_share(const TacetTrainer* self, TacetDraw* draw, float snr_db) {
     const bool is_early = !self->continues && tacet_trainer_share_done(self) < pruning_start;
-    const float chance = (snr_db > 15 ? 0.65F : draw->is_chain ? 0.15F : 0.35F) * TUNE("PRUNE", 1);
+    const float chance = snr_db > 15 ? 0.65F : draw->is_chain ? 0.15F : 0.35F;
     if (is_early || draw->purpose == TACET_DETECTS_MUSIC || !tacet_draw_chance(draw, chance)) {
         return TACET_FULL_LEVEL;
     }

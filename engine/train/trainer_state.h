@@ -7,12 +7,6 @@
 #include "train/parallel.h"
 #include "train/rprop.h"
 
-#include <stdlib.h>
-static inline float TUNE(const char* name, float usual) {
-    const char* text = getenv(name);
-    return text ? strtof(text, NULL) : usual;
-}
-
 enum {
     TACET_BATCH = 8,
     /// Making a loop costs as much as learning from it, so each serves several mixtures. Loop n of

@@ -3,15 +3,17 @@
 
 #include <math.h>
 
+static const float usual_step = 0.0022F;
+static const float weight_decay = 0.14F; ///< For each unit of the least step.
+/// Trained weights that are shaken as hard as new ones take this many steps to settle again.
+static const float settling_steps = 12000;
+
 /// The bounds on the step rise over the first 50 steps, and then fall evenly to nothing.
 static TacetRpropRule rule_now(const TacetTrainer* self) {
     const float rise = (float)(self->steps_done + 1) / 50;
-    const float least = TUNE("STEP", 0.0025F) * fminf(rise, 1 - tacet_trainer_share_done(self));
-    return (TacetRpropRule){.grow = 1.2F,
-                            .shrink = 0.7F,
-                            .least_step = least,
-                            .most_step = TUNE("SPAN", 4) * least,
-                            .momentum = TUNE("MOM", 0.8F)};
+    const float care = self->continues ? fminf(1, sqrtf((float)self->steps / settling_steps)) : 1;
+    const float least = usual_step * care * fminf(rise, 1 - tacet_trainer_share_done(self));
+    return (TacetRpropRule){.grow = 1.2F, .shrink = 0.7F, .least_step = least, .most_step = 4 * least, .momentum = 0.8F};
 }
 
 /// Draws the later-ranked connections towards zero. They become small corrections, so the ranking
@@ -48,7 +50,8 @@ static void apply(TacetLayerProgress* progress, const TacetLayerValues* move, fl
     float* weights = (float*)&progress->weights;
     float* average = (float*)&progress->average;
     for (size_t i = 0; i < TACET_LAYER_VALUES; ++i) {
-        const float weight = (1 - decay) * weights[i] + ((const float*)move)[i];
+        const float kept = i < (size_t)TACET_NEURONS * TACET_NEURONS ? 1 - decay : 1; // Biases do not decay.
+        const float weight = kept * weights[i] + ((const float*)move)[i];
         weights[i] = weight > limit ? limit : weight < -limit ? -limit : weight;
         average[i] += averaging * (weights[i] - average[i]);
     }
@@ -77,7 +80,7 @@ static void update_layer(void* trainer, size_t layer, size_t thread) {
     shrink_by_rank(&progress->weights,
                    &self->current.layers[layer / TACET_LAYERS][layer % TACET_LAYERS].ranking,
                    shrinking(self) * rule.least_step);
-    apply(progress, &move, TUNE("DECAY", 0.05F) * rule.least_step,
+    apply(progress, &move, weight_decay * rule.least_step,
           1 / (1 + 0.01F * (float)self->steps_done));
 }
 

@@ -12,7 +12,7 @@ static void learn(TacetDenoiser* denoiser, const float* in, size_t count) {
 TEST(every_model_cleans_real_speech_and_spares_clean_speech) {
     float* speech = signal_real_speech(COUNT);
     for (int model = 0; model < TACET_MODEL_COUNT; ++model) {
-        const double snrs_db[][2] = {{5, 13}, {60, 22}};
+        const double snrs_db[][2] = {{5, 13}, {60, 25}};
         for (size_t i = 0; i < COUNT_OF(snrs_db); ++i) {
             float* in = signal_with_noise(speech, COUNT, snrs_db[i][0], 1);
             float* out = clean_with(denoiser_with(TACET_MODEL, (float)model), in, COUNT);
@@ -81,7 +81,7 @@ TEST(the_gate_turns_pauses_down_and_keeps_speech) {
 // A click is a jump from one sample to the next far larger than the tone itself makes.
 TEST(no_control_clicks) {
     const TacetControl controls[] = {TACET_REDUCTION, TACET_MODEL, TACET_GATE,   TACET_ECONOMY,
-                                     TACET_LISTEN,    TACET_GUARD, TACET_ENABLED};
+                                     TACET_LISTEN,    TACET_GUARD, TACET_ENABLED, TACET_KEEP_MUSIC, TACET_DEREVERB};
     enum { BLOCK = 4001 };
     for (size_t c = 0; c < COUNT_OF(controls); ++c) {
         const TacetValueInfo* info = tacet_control_info(controls[c]);
@@ -99,29 +99,6 @@ TEST(no_control_clicks) {
         }
         tacet_denoiser_free(denoiser);
         free(samples);
-    }
-}
-
-TEST(link_keeps_the_image_and_without_it_channels_are_alone) {
-    for (int linked = 0; linked <= 1; ++linked) {
-        float* both[2] = {noisy_speech(COUNT, 10),
-                          linked ? noisy_speech(COUNT, 10) : signal_noise(COUNT, -20, 4)};
-        float* alone = clean_with(denoiser_with(TACET_ECONOMY, 0), both[0], COUNT);
-        for (size_t i = 0; i < COUNT; ++i) {
-            both[1][i] *= -0.5F;
-        }
-        TacetDenoiser* denoiser = denoiser_at(RATE, 2);
-        tacet_denoiser_set(denoiser, TACET_ECONOMY, 0);
-        tacet_denoiser_set(denoiser, TACET_LINK, (float)linked);
-        tacet_denoiser_process(denoiser, (const float* const*)both, both, COUNT);
-        assert_at_least(signal_snr_db(alone, both[0] + LAG, COUNT - LAG), linked ? 50 : 200);
-        for (size_t i = 0; linked && i < COUNT; ++i) {
-            assert_between(both[0][i] + 2 * both[1][i], -1e-6, 1e-6);
-        }
-        tacet_denoiser_free(denoiser);
-        free(both[0]);
-        free(both[1]);
-        free(alone);
     }
 }
 
@@ -191,7 +168,6 @@ int main(void) {
         cmocka_unit_test(output_and_what_listen_plays_add_up_to_the_input),
         cmocka_unit_test(the_gate_turns_pauses_down_and_keeps_speech),
         cmocka_unit_test(no_control_clicks),
-        cmocka_unit_test(link_keeps_the_image_and_without_it_channels_are_alone),
         cmocka_unit_test(a_profile_is_the_same_density_at_any_rate),
         cmocka_unit_test(silence_or_a_short_take_leaves_the_old_profile),
         cmocka_unit_test(a_profile_informs_every_model_unless_switched_off),

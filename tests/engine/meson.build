@@ -1,4 +1,5 @@
-foreach name : ['controls', 'model_file', 'pruning', 'robustness', 'streaming', 'transform']
+foreach name : ['controls', 'model_file', 'music', 'pruning', 'robustness', 'rooms', 'stereo',
+                'streaming', 'transform']
   test('engine ' + name, executable(name, name + '.c',
     dependencies: [engine_private_dep, support_dep]), suite: 'engine', timeout: 120)
 endforeach

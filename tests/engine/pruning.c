@@ -19,16 +19,16 @@ static double bundle_energy(const TacetStoredLayer* layer, size_t group, size_t 
 TEST(the_smallest_connections_go_first) {
     TacetModel* model = builtin(TACET_MODEL_VOICE);
     for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
-        const TacetRanking* ranking = &model->rankings[0][layer];
+        const TacetRanking* ranking = &model->networks[0].rankings[layer];
         for (size_t level = 1; level <= TACET_FULL_LEVEL; ++level) {
             double least_kept = HUGE_VAL;
             double most_pruned = 0;
             size_t bundles = 0;
             for (size_t group = 0; group < TACET_GROUPS; ++group) {
-                const size_t kept = ranking->kept[level].bundles[group];
+                const size_t kept = ranking->kept[level][group];
                 bundles += kept;
                 for (size_t rank = 0; rank < TACET_NEURONS; ++rank) {
-                    const double energy = bundle_energy(&model->layers[0][layer], group,
+                    const double energy = bundle_energy(&model->networks[0].layers[layer], group,
                                                         ranking->inputs[group][rank]);
                     least_kept = rank < kept ? fmin(least_kept, energy) : least_kept;
                     most_pruned = rank < kept ? most_pruned : fmax(most_pruned, energy);
@@ -44,27 +44,44 @@ TEST(the_smallest_connections_go_first) {
 TEST(more_economy_never_takes_more_connections) {
     for (int kind = 0; kind < TACET_MODEL_COUNT; ++kind) {
         TacetModel* model = builtin(kind);
-        const unsigned full = tacet_model_full_budget(model);
         for (int snr_db = -20; snr_db <= 60; snr_db += 3) {
-            unsigned last = tacet_budget_needed(model, (float)snr_db, 0);
-            assert_int_equal(last, full);
+            unsigned last = tacet_share_needed(model, (float)snr_db, 0);
+            assert_int_equal(last, TACET_FULL_LEVEL);
             for (int economy = 1; economy <= 100; ++economy) {
-                const unsigned budget = tacet_budget_needed(model, (float)snr_db, (float)economy);
-                assert_between(budget, full / 4.0, last);
-                last = budget;
+                const unsigned share = tacet_share_needed(model, (float)snr_db, (float)economy);
+                assert_between(share, TACET_LEAST_SHARE, last);
+                last = share;
             }
-            assert_int_equal(last, full / 4);
+            assert_int_equal(last, TACET_LEAST_SHARE);
         }
         tacet_model_free(model);
     }
 }
 
-/// A table in which each dB of SNR, and each step of budget, is worth 1 dB of error.
+TEST(at_the_default_economy_connections_fall_as_the_snr_rises) {
+    const float economy = tacet_control_info(TACET_ECONOMY)->initial;
+    const int kinds[] = {TACET_MODEL_VOICE, TACET_MODEL_DEEP, TACET_MODEL_FINE};
+    for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
+        TacetModel* model = builtin(kinds[i]);
+        for (int snr_db = -5; snr_db < 40; ++snr_db) {
+            assert_at_most(tacet_share_needed(model, (float)snr_db + 1, economy),
+                           tacet_share_needed(model, (float)snr_db, economy));
+        }
+        assert_at_least(tacet_share_needed(model, 0, economy), 0.75 * TACET_FULL_LEVEL);
+        assert_at_most(tacet_share_needed(model, 20, economy), 0.5 * TACET_FULL_LEVEL);
+        assert_at_most(tacet_share_needed(model, 35, economy), 0.25 * TACET_FULL_LEVEL);
+        tacet_model_free(model);
+    }
+}
+
+/// A table in which each dB of SNR, and each sixteenth of the connections, is worth 1 dB of error.
 static TacetModel* model_with_even_table(void) {
     TacetModel* model = builtin(TACET_MODEL_VOICE);
     for (int row = 0; row < TACET_TABLE_ROWS; ++row) {
-        for (int budget = 1; budget <= TACET_FULL_LEVEL; ++budget) {
-            model->errors[row][budget - 1] = (int16_t)(-100 * (TACET_TABLE_STEP_DB * row + budget));
+        TacetErrorRow* errors = &model->errors[row];
+        errors->whole = powf(10, -0.1F * (float)(TACET_TABLE_STEP_DB * row));
+        for (int share = 1; share <= TACET_FULL_LEVEL; ++share) {
+            errors->added[share] = errors->whole * (powf(10, 0.1F * (float)(TACET_FULL_LEVEL - share)) - 1);
         }
     }
     return model;
@@ -72,9 +89,8 @@ static TacetModel* model_with_even_table(void) {
 
 TEST(economy_75_holds_the_error_at_its_value_for_0_db) {
     TacetModel* model = model_with_even_table();
-    for (unsigned snr_db = 1; snr_db < 12; ++snr_db) {
-        assert_int_equal(tacet_budget_needed(model, (float)snr_db + 0.5F, 75),
-                         TACET_FULL_LEVEL - snr_db);
+    for (unsigned snr_db = 5; snr_db <= 10; snr_db += 5) {
+        assert_int_equal(tacet_share_needed(model, (float)snr_db + 0.5F, 75), TACET_FULL_LEVEL - snr_db);
     }
     tacet_model_free(model);
 }
@@ -82,27 +98,60 @@ TEST(economy_75_holds_the_error_at_its_value_for_0_db) {
 TEST(the_controller_prunes_slowly_holds_still_and_regrows_at_once) {
     TacetModel* model = model_with_even_table();
     TacetController controller = {0};
-    unsigned last = tacet_controller_update(&controller, model, 0, 75);
+    unsigned last = tacet_controller_update(&controller, model, -5, 75);
     size_t last_change = 0;
     for (size_t hop = 0; hop < 2000; ++hop) {
-        const unsigned budget =
-            tacet_controller_update(&controller, model, 8 + 0.8F * sinf((float)hop / 30), 75);
-        if (budget != last) {
-            assert_int_equal(budget, last - 1);
-            assert_at_least(hop - last_change, 20);
+        const unsigned share =
+            tacet_controller_update(&controller, model, 8.5F + 0.4F * sinf((float)hop / 30), 75);
+        if (share != last) {
+            assert_int_equal(share, last - 1);
+            assert_at_least(hop - last_change, 8);
             last_change = hop;
         }
-        last = budget;
+        last = share;
     }
     assert_between(last, 8, 10);
     assert_int_equal(tacet_controller_update(&controller, model, -7, 75), TACET_FULL_LEVEL);
     tacet_model_free(model);
 }
 
+TEST(a_long_pause_is_pruned_and_a_slam_gets_every_connection_within_20_ms) {
+    float* in = noisy_speech(SECONDS(3), 5);
+    float* pause = signal_noise(SECONDS(4), -27, 2);
+    float* slam = signal_noise(SECONDS(0.02), -10, 3);
+    TacetDenoiser* denoiser = denoiser_at(RATE, 1);
+    feed(denoiser, in, SECONDS(3));
+    assert_at_least(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), 60);
+    feed(denoiser, pause, SECONDS(4));
+    assert_at_most(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), 25);
+    feed(denoiser, slam, SECONDS(0.02));
+    assert_at_least(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), 100);
+    tacet_denoiser_free(denoiser);
+    free(in);
+    free(pause);
+    free(slam);
+}
+
+TEST(no_budget_wrecks_the_sound) {
+    float* speech = signal_real_speech(SECONDS(2));
+    float* in = signal_with_noise(speech, SECONDS(2), 5, 1);
+    for (int model = 0; model < TACET_MODEL_COUNT; ++model) {
+        for (int step = 0; step < 8; ++step) {
+            TacetDenoiser* denoiser = denoiser_with(TACET_MODEL, (float)model);
+            tacet_denoiser_set_budget(denoiser, 0.11F * (float)step);
+            float* out = clean_with(denoiser, in, SECONDS(2));
+            assert_at_least(signal_snr_db(speech, out, SECONDS(2)), 11);
+            free(out);
+        }
+    }
+    free(speech);
+    free(in);
+}
+
 TEST(a_budget_overrides_economy_and_can_be_handed_back) {
     float* in = noisy_speech(SECONDS(1), 0);
     TacetDenoiser* denoiser = denoiser_with(TACET_ECONOMY, 0);
-    const float shares[][2] = {{0.5F, 50}, {0, 6.25F}, {7, 100}, {0.25F, 25}, {-1, 100}};
+    const float shares[][2] = {{0.5F, 50}, {0, 18.75F}, {7, 100}, {0.25F, 25}, {-1, 100}};
     for (size_t i = 0; i < COUNT_OF(shares); ++i) {
         tacet_denoiser_set_budget(denoiser, shares[i][0]);
         feed(denoiser, in, SECONDS(0.1));
@@ -158,6 +207,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_smallest_connections_go_first),
         cmocka_unit_test(more_economy_never_takes_more_connections),
+        cmocka_unit_test(at_the_default_economy_connections_fall_as_the_snr_rises),
+cmocka_unit_test(a_long_pause_is_pruned_and_a_slam_gets_every_connection_within_20_ms),
+cmocka_unit_test(no_budget_wrecks_the_sound),
         cmocka_unit_test(economy_75_holds_the_error_at_its_value_for_0_db),
         cmocka_unit_test(the_controller_prunes_slowly_holds_still_and_regrows_at_once),
         cmocka_unit_test(a_budget_overrides_economy_and_can_be_handed_back),

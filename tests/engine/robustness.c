@@ -68,17 +68,27 @@ TEST(clipping_leaves_no_trace) {
     assert_recovers(in, SETTLED, 25);
 }
 
-TEST(speech_is_cleaned_over_a_dc_offset) {
-    float* speech = signal_real_speech(COUNT);
-    float* in = signal_with_noise(speech, COUNT, 10, 1);
-    for (size_t i = 0; i < COUNT; ++i) {
-        in[i] += 0.02F;
+TEST(a_dc_offset_costs_quiet_speech_nothing) {
+    float* speech = signal_real_speech(SECONDS(3));
+    scale(speech, SECONDS(3), -56 - signal_level_db(speech, SECONDS(3)));
+    const float offsets[] = {0, 0.0005F, 0.05F, -0.3F};
+    for (int model = 0; model < TACET_MODEL_COUNT; ++model) {
+        double without_db = 0;
+        for (size_t o = 0; o < COUNT_OF(offsets); ++o) {
+            float* in = signal_with_noise(speech, SECONDS(3), 10, 1);
+            for (size_t i = 0; i < SECONDS(3); ++i) {
+                in[i] += offsets[o];
+            }
+            float* out = clean_with(denoiser_with(TACET_MODEL, (float)model), in, SECONDS(3));
+            // The input's end, where the offset stops, is a click.
+            const double snr_db = signal_snr_db(speech, out, SECONDS(2.9));
+            without_db = o == 0 ? snr_db : without_db;
+            assert_at_least(snr_db, fmax(14, without_db - 1));
+            free(in);
+            free(out);
+        }
     }
-    float* out = clean_with(whole_network(), in, COUNT);
-    assert_at_least(signal_snr_db(speech, out, COUNT), 14);
     free(speech);
-    free(in);
-    free(out);
 }
 
 TEST(minutes_of_silence_change_nothing) {
@@ -108,7 +118,7 @@ int main(void) {
         cmocka_unit_test(a_30_db_step_settles_within_two_seconds),
         cmocka_unit_test(wild_samples_leave_no_trace),
         cmocka_unit_test(clipping_leaves_no_trace),
-        cmocka_unit_test(speech_is_cleaned_over_a_dc_offset),
+        cmocka_unit_test(a_dc_offset_costs_quiet_speech_nothing),
         cmocka_unit_test(minutes_of_silence_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

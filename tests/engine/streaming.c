@@ -5,14 +5,32 @@
 static const double rates[] = {8000,  11025, 12000, 16000, 22050, 24000,  32000, 37800.5,
                                44100, 48000, 64000, 88200, 96000, 176400, 192000};
 
+/// One for each transform, with the most delay that it may have.
+static const struct {
+    TacetModelKind kind;
+    double most_seconds;
+} models[] = {{TACET_MODEL_DEEP, 0.010}, {TACET_MODEL_FINE, TACET_MAX_LATENCY_SECONDS}};
+
+enum { CASES = COUNT_OF(rates) * COUNT_OF(models) };
+
+static double rate_of(size_t index) {
+    return rates[index / COUNT_OF(models)];
+}
+
+static TacetDenoiser* denoiser_of(size_t index) {
+    TacetDenoiser* denoiser = denoiser_at(rate_of(index), 1);
+    tacet_denoiser_set(denoiser, TACET_MODEL, (float)models[index % COUNT_OF(models)].kind);
+    return denoiser;
+}
+
 TEST(any_blocks_in_place_or_not_give_the_same_bits) {
     TacetRandom random = {1};
-    for (size_t r = 0; r < COUNT_OF(rates); ++r) {
-        const size_t count = (size_t)(rates[r] / 3);
-        float* speech = signal_speech(count, rates[r], r);
-        float* in = signal_with_noise(speech, count, 10, r);
+    for (size_t c = 0; c < CASES; ++c) {
+        const size_t count = (size_t)(rate_of(c) / 3);
+        float* speech = signal_speech(count, rate_of(c), c);
+        float* in = signal_with_noise(speech, count, 10, c);
         float* whole = signal_new(count);
-        TacetDenoiser* denoiser = denoiser_at(rates[r], 1);
+        TacetDenoiser* denoiser = denoiser_of(c);
         run_into(denoiser, in, whole, count);
         tacet_denoiser_reset(denoiser);
         for (size_t done = 0; done < count;) {
@@ -31,12 +49,15 @@ TEST(any_blocks_in_place_or_not_give_the_same_bits) {
 }
 
 TEST(no_reduction_gives_the_input_after_the_reported_delay) {
-    for (size_t r = 0; r < COUNT_OF(rates); ++r) {
-        const size_t count = (size_t)(rates[r] / 5);
-        TacetDenoiser* denoiser = denoiser_at(rates[r], 1);
+    for (size_t c = 0; c < CASES; ++c) {
+        const size_t count = (size_t)(rate_of(c) / 5);
+        TacetDenoiser* denoiser = denoiser_of(c);
         tacet_denoiser_set(denoiser, TACET_REDUCTION, 0);
-        assert_at_most((double)tacet_denoiser_latency(denoiser) / rates[r], 0.010);
-        float* in = signal_noise(count, -12, r);
+        assert_at_most((double)tacet_denoiser_latency(denoiser) / rate_of(c), models[c % COUNT_OF(models)].most_seconds);
+        float* in = signal_noise(count, -12, c);
+        for (size_t i = 0; i < count; ++i) {
+            in[i] += 0.3F;
+        }
         float* out = clean_with(denoiser, in, count);
         assert_memory_equal(in, out, count * sizeof *in);
         free(in);
@@ -44,13 +65,32 @@ TEST(no_reduction_gives_the_input_after_the_reported_delay) {
     }
 }
 
+TEST(after_a_change_of_model_the_delay_is_the_reported_one) {
+    const size_t part = SECONDS(0.3) + 7;
+    const TacetModelKind kinds[] = {TACET_MODEL_DEEP, TACET_MODEL_FINE, TACET_MODEL_VOICE, TACET_MODEL_FINE};
+    float* in = signal_noise(COUNT_OF(kinds) * part, -12, 1);
+    float* out = signal_new(COUNT_OF(kinds) * part);
+    TacetDenoiser* denoiser = denoiser_with(TACET_REDUCTION, 0);
+    for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
+        tacet_denoiser_set(denoiser, TACET_MODEL, (float)kinds[i]);
+        const size_t lag = tacet_denoiser_latency(denoiser);
+        assert_int_equal(lag, tacet_builtin_latency(kinds[i], RATE));
+        run_into(denoiser, in + i * part, out + i * part, part);
+        const size_t settled = i * part + SECONDS(0.04);
+        assert_memory_equal(out + settled, in + settled - lag, (part - SECONDS(0.04)) * sizeof *in);
+    }
+    tacet_denoiser_free(denoiser);
+    free(in);
+    free(out);
+}
+
 // What is removed passes through both transforms, so any slip in time would leave noise behind.
 TEST(what_is_removed_lines_up_at_every_rate) {
-    for (size_t r = 0; r < COUNT_OF(rates); ++r) {
-        const size_t half = (size_t)rates[r];
-        float* in = signal_noise(2 * half, -30, r);
-        float* out = clean_with(denoiser_at(rates[r], 1), in, 2 * half);
-        assert_between(drop_db(in, out, half, half), 20, 22.5);
+    for (size_t c = 0; c < CASES; ++c) {
+        const size_t half = (size_t)rate_of(c);
+        float* in = signal_noise(2 * half, -30, c);
+        float* out = clean_with(denoiser_of(c), in, 2 * half);
+        assert_between(drop_db(in, out, half, half * 9 / 10), 20, 22.5);
         free(in);
         free(out);
     }
@@ -113,6 +153,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_blocks_in_place_or_not_give_the_same_bits),
         cmocka_unit_test(no_reduction_gives_the_input_after_the_reported_delay),
+        cmocka_unit_test(after_a_change_of_model_the_delay_is_the_reported_one),
         cmocka_unit_test(what_is_removed_lines_up_at_every_rate),
         cmocka_unit_test(instruction_sets_agree),
         cmocka_unit_test(each_output_may_be_the_other_input),

@@ -31,7 +31,7 @@ static uint8_t* train_to(TacetTrainer* trainer, uint64_t steps) {
     while (tacet_trainer_steps_done(trainer) < steps) {
         tacet_trainer_step(trainer);
     }
-    uint8_t* checkpoint = malloc(tacet_trainer_checkpoint_size());
+    uint8_t* checkpoint = malloc(tacet_trainer_checkpoint_size(trainer));
     tacet_trainer_save(trainer, checkpoint);
     return checkpoint;
 }
@@ -57,7 +57,7 @@ TEST(a_short_run_makes_a_model_that_cleans_speech) {
     TacetTrainer* trainer = trainer_new(corpus, (TacetRecipe){.steps = 30, .networks = 1}, 2);
     const double loss = tacet_trainer_validate(trainer);
     free(train_to(trainer, 30));
-    assert_at_most(tacet_trainer_validate(trainer), 0.95 * loss);
+    assert_at_most(tacet_trainer_validate(trainer), 0.85 * loss);
 
     TacetDenoiser* denoiser = NULL;
     assert_int_equal(
@@ -75,10 +75,10 @@ TEST(a_short_run_makes_a_model_that_cleans_speech) {
 }
 
 TEST(a_resumed_run_on_other_threads_ends_the_same) {
-    const size_t size = tacet_trainer_checkpoint_size();
-    const TacetRecipe recipe = {.seed = 9, .steps = 3, .networks = 2, .steady_only = true};
+    const TacetRecipe recipe = {.seed = 9, .steps = 3, .networks = 2, .purpose = TACET_KEEPS_CHANGES};
     TacetCorpus* corpus = corpus_new();
     TacetTrainer* trainer = trainer_new(corpus, recipe, 1);
+    const size_t size = tacet_trainer_checkpoint_size(trainer);
     uint8_t* middle = train_to(trainer, 1);
     uint8_t* end = train_to(trainer, 3);
     tacet_trainer_free(trainer);
@@ -92,7 +92,7 @@ TEST(a_resumed_run_on_other_threads_ends_the_same) {
     tacet_trainer_free(trainer);
 
     trainer = trainer_new(
-        corpus, (TacetRecipe){.seed = 10, .steps = 3, .networks = 2, .steady_only = true}, 2);
+        corpus, (TacetRecipe){.seed = 10, .steps = 3, .networks = 2, .purpose = TACET_KEEPS_CHANGES}, 2);
     assert_int_equal(tacet_trainer_resume(trainer, middle, size), TACET_OTHER_RUN);
     middle[size / 2] ^= 1U;
     assert_int_equal(tacet_trainer_resume(trainer, middle, size), TACET_DAMAGED);

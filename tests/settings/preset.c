@@ -52,7 +52,7 @@ TEST(a_refusal_names_the_line_and_the_cause) {
         {"reduction = nan", 1, "a number"},
         {"reduction = 12 %", 1, "a number"},
         {"reduction =", 1, "a number"},
-        {"model = 0.5", 1, "voice, deep or music"},
+        {"model = 0.5", 1, "voice, deep, music or fine"},
         {"link = maybe", 1, "on or off"},
         {"\n\nreducton = 3", 3, "reduction"},
         {"learn = on", 1, "cannot set"},
