@@ -8,167 +8,198 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { HOP = REAL_SPEECH_RATE / TACET_HOPS_A_SECOND, CALLS = 200, ROUNDS = 60 };
+enum { HOP = REAL_SPEECH_RATE / TACET_HOPS_A_SECOND, CALLS = 192, ROUNDS = 30 };
 
-/// A denoiser in mid-word, whose networks are run one at a time.
+/// A denoiser in mid-word, whose stages are run one at a time.
 typedef struct {
     TacetDenoiser* denoiser;
+    TacetAnalyser* analyser;
+    TacetEstimator* estimator;
     const float* noisy;
     size_t played;
 } Bench;
 
-/// The `voice` network on one kernel at one level of pruning, without the guard.
+/// The model on one kernel with a share of its connections, without the guard.
 typedef struct {
     Bench* bench;
     const TacetLayer* layers;
     const TacetMatmulKernel* kernel;
-    unsigned level;
+    TacetEffort effort;
 } Network;
+
+static const float* next_hop(Bench* bench) {
+    return bench->noisy + HOP * (bench->played++ % CALLS);
+}
 
 static void whole_hop(void* context) {
     Bench* bench = context;
     float out[HOP];
-    const float* in = bench->noisy + HOP * (bench->played++ % CALLS);
-    tacet_denoiser_process(bench->denoiser, &in, (float*[]){out}, HOP);
+    tacet_denoiser_process(bench->denoiser, (const float*[]){next_hop(bench)}, (float*[]){out},
+                           HOP);
 }
 
 static const float* newest_end(const TacetDenoiser* self) {
     return self->channels[0].history + self->newest;
 }
 
+static void hum_search(void* context) {
+    Bench* bench = context;
+    TACET_ALIGNED float hum[TACET_HOP_ROOM];
+    tacet_hum_estimate(bench->denoiser->hums, next_hop(bench), hum);
+}
+
 static void analysis(void* context) {
-    TacetDenoiser* self = ((Bench*)context)->denoiser;
-    tacet_stft_analyse(&self->stft, newest_end(self), tacet_stft_bins(&self->stft),
-                       &self->channels[0].frame.now);
+    const Bench* bench = context;
+    TacetStft* stft = &bench->analyser->stft;
+    tacet_stft_analyse(stft, newest_end(bench->denoiser), tacet_stft_bins(stft),
+                       &bench->denoiser->channels[0].frame.now);
+}
+
+static void tracking(void* context) {
+    const Bench* bench = context;
+    bench->analyser->features->track(&bench->estimator->features, &bench->analyser->pitch_table,
+                                     &bench->denoiser->channels[0].frame.now);
 }
 
 static void features(void* context) {
-    TacetDenoiser* self = ((Bench*)context)->denoiser;
-    const TacetScene scene = {1, {newest_end(self)}, {&self->channels[0].frame}};
-    self->features->update(&self->listeners[0].features, &self->stft, &self->pitch_table, &scene,
-                           &self->pass.features);
+    const Bench* bench = context;
+    const TacetFeatureInput audio = {newest_end(bench->denoiser),
+                                     &bench->denoiser->channels[0].frame};
+    bench->analyser->features->write(&bench->estimator->features, &bench->analyser->stft, &audio,
+                                     &bench->estimator->input);
 }
 
-static void forward(TacetDenoiser* self, TacetPass* pass) {
-    TacetListener* listener = &self->listeners[0];
-    self->network->forward(pass, listener->features.tile_power, &listener->memory,
-                           &listener->verdict);
+static void forward(const Bench* bench, TacetRunner runner, TacetInference* inference) {
+    runner.stride = tacet_model_stride(runner.shape, &bench->analyser->stft);
+    bench->analyser->network->forward(&runner, &bench->estimator->input,
+                                      &bench->analyser->workspace, &inference->state,
+                                      &inference->output);
 }
 
 static void guarded_network(void* context) {
-    TacetDenoiser* self = ((Bench*)context)->denoiser;
-    forward(self, &self->pass);
+    const Bench* bench = context;
+    forward(bench, tacet_guard_runner(bench->denoiser->guard, TACET_MAIN_SLOT),
+            &bench->estimator->inference);
+}
+
+static void guarded_detector(void* context) {
+    const Bench* bench = context;
+    forward(bench, tacet_guard_runner(bench->denoiser->guard, TACET_DETECTOR_SLOT),
+            &bench->denoiser->states[0].music.detector);
 }
 
 static void synthesis(void* context) {
-    TacetDenoiser* self = ((Bench*)context)->denoiser;
+    const Bench* bench = context;
+    TacetDenoiser* self = bench->denoiser;
     TacetChannel* channel = &self->channels[0];
-    self->filter->remove(&self->stft, &channel->frame, &self->listeners[0].verdict.gains,
-                         self->listeners[0].limits, &self->scratch, channel->overlap,
-                         channel->removed);
+    self->filter->remove(&bench->analyser->stft, &channel->frame, &self->states[0].filter,
+                         &self->scratch, channel->overlap, channel->filtered_out);
 }
 
-static void two_transforms(void* context) {
-    const TacetFft* fft = &((Bench*)context)->denoiser->stft.fft;
-    fftwf_execute(fft->plan);
-    fftwf_execute(fft->plan);
-}
-
-static bool run_layer(void* context, unsigned stage, unsigned layer, const TacetActivations* inputs,
-                      TacetActivations* sums) {
-    const Network* network = context;
-    const TacetRanking* ranking = &network->bench->denoiser->models[0]->rankings[stage][layer];
-    network->kernel->run(&network->layers[layer], &ranking->kept[network->level], inputs, sums);
+static bool run_layer(void* context, unsigned network, unsigned layer,
+                      const TacetActivations* inputs, TacetActivations* sums) {
+    const Network* self = context;
+    self->kernel->run(&self->layers[network * TACET_LAYERS + layer],
+                      tacet_network_level(self->effort, network), inputs, sums);
     return true;
 }
 
-static void multiply_adds(void* context) {
-    TacetPass* pass = &((Network*)context)->bench->denoiser->pass;
-    for (unsigned layer = 0; layer < TACET_LAYERS; ++layer) {
-        run_layer(context, 0, layer, &pass->features, &pass->outputs);
-    }
-}
-
 static void bare_network(void* context) {
-    TacetDenoiser* self = ((Network*)context)->bench->denoiser;
-    const TacetConnect guarded = self->pass.connect;
-    self->pass.connect = run_layer;
-    self->pass.weights = context;
-    forward(self, &self->pass);
-    self->pass.connect = guarded;
-    self->pass.weights = self->guard;
+    Network* self = context;
+    const TacetRunner runner = {self->bench->denoiser->model->shape, self->effort.networks, 1,
+                                run_layer, self};
+    forward(self->bench, runner, &self->bench->estimator->inference);
 }
 
-enum { ALL, HALF, QUARTER, NETWORKS };
-
-/// Returns the time with every connection.
-static double print_pruning(const char* name, void (*run)(void*), Network* networks) {
-    Job jobs[NETWORKS];
-    for (size_t index = 0; index < NETWORKS; ++index) {
-        jobs[index] = (Job){run, &networks[index]};
+static void print_pruning(Bench* bench, TacetCpu cpu) {
+    enum { SHARES = 3 };
+    static TacetLayer layers[TACET_MAX_NETWORKS * TACET_LAYERS];
+    const TacetModel* model = bench->denoiser->model;
+    for (size_t i = 0; i < model->shape.networks * TACET_LAYERS; ++i) {
+        const TacetStoredNetwork* stored = &model->networks[i / TACET_LAYERS];
+        tacet_layer_load(&layers[i], &stored->layers[i % TACET_LAYERS],
+                         &stored->rankings[i % TACET_LAYERS]);
     }
-    time_jobs(jobs, NETWORKS, ROUNDS, CALLS);
-    printf("  %-22s", name);
-    for (size_t index = 0; index < NETWORKS; ++index) {
-        printf(" %5.0f %3.0f%%", 1e9 * jobs[index].seconds,
-               100 * jobs[index].seconds / jobs[ALL].seconds);
+    Network networks[SHARES];
+    Job jobs[SHARES];
+    for (size_t i = 0; i < SHARES; ++i) {
+        networks[i] = (Network){bench, layers, TACET_CHOOSE(tacet_matmul, cpu),
+                                tacet_budget_effort(tacet_model_full_budget(model) >> i)};
+        jobs[i] = (Job){bare_network, &networks[i]};
     }
-    putchar('\n');
-    return jobs[ALL].seconds;
+    time_jobs(jobs, SHARES, ROUNDS, CALLS);
+    for (size_t i = 0; i < SHARES; ++i) {
+        printf("  unguarded, %3d%% kept   %6.0f  (%.0f%%)\n", 100 >> i,
+               1e9 * jobs[i].seconds / bench->analyser->stft.stride,
+               100 * jobs[i].seconds / jobs[0].seconds);
+    }
 }
 
-static void print_stages(Bench* bench, double multiply_add_seconds) {
-    static const char* const names[] = {"window and transform", "features and pitch",
-                                        "network, guarded", "gains and inverse"};
-    enum { NETWORKS = 4, WHOLE = NETWORKS, TRANSFORMS };
-    Job jobs[] = {{analysis, bench},  {features, bench},  {guarded_network, bench},
-                  {synthesis, bench}, {whole_hop, bench}, {two_transforms, bench}};
-    time_jobs(jobs, sizeof jobs / sizeof *jobs, ROUNDS, CALLS);
-    double rest = jobs[WHOLE].seconds;
-    for (size_t stage = 0; stage < NETWORKS; ++stage) {
-        printf("  %-22s %5.0f\n", names[stage], 1e9 * jobs[stage].seconds);
-        rest -= jobs[stage].seconds;
+static void print_stages(Bench* bench) {
+    const unsigned stride = bench->analyser->stft.stride;
+    const struct {
+        const char* name;
+        void (*run)(void* context);
+        unsigned hops; ///< From one call to the next.
+    } stages[] = {
+        {"hum search", hum_search, 1},
+        {"window and transform", analysis, 1},
+        {"noise floor and pitch", tracking, 1},
+        {"features", features, stride},
+        {"network, guarded", guarded_network, stride},
+        {"detector, guarded", guarded_detector, TACET_DETECTOR_HOPS},
+        {"filter and inverse", synthesis, stride},
+    };
+    enum { STAGES = sizeof stages / sizeof *stages };
+    Job jobs[STAGES + 1] = {[STAGES] = {whole_hop, bench}};
+    for (size_t i = 0; i < STAGES; ++i) {
+        jobs[i] = (Job){stages[i].run, bench};
     }
-    printf("  %-22s %5.0f\n  %-22s %5.0f\n", "the rest", 1e9 * rest, "whole hop",
-           1e9 * jobs[WHOLE].seconds);
-    printf("  %-22s %5.0f  (two bare FFTs %.0f, multiply-adds %.0f)\n", "floor",
-           1e9 * (jobs[TRANSFORMS].seconds + multiply_add_seconds), 1e9 * jobs[TRANSFORMS].seconds,
-           1e9 * multiply_add_seconds);
+    time_jobs(jobs, STAGES + 1, ROUNDS, CALLS);
+    double rest = jobs[STAGES].seconds;
+    for (size_t i = 0; i < STAGES; ++i) {
+        printf("  %-22s %6.0f\n", stages[i].name, 1e9 * jobs[i].seconds / stages[i].hops);
+        rest -= jobs[i].seconds / stages[i].hops;
+    }
+    printf("  %-22s %6.0f\n  %-22s %6.0f\n", "the rest", 1e9 * rest, "whole hop",
+           1e9 * jobs[STAGES].seconds);
 }
 
-static void time_cpu(TacetCpu cpu, const char* name, const float* noisy) {
+static void time_model(TacetModelKind kind, TacetCpu cpu, const char* name, const float* noisy) {
     Bench bench = {.noisy = noisy};
     if (tacet_denoiser_new(&(TacetSetup){REAL_SPEECH_RATE, 1, .cpu = cpu}, &bench.denoiser)) {
         return;
     }
+    tacet_denoiser_set(bench.denoiser, TACET_MODEL, (float)kind);
     tacet_denoiser_set(bench.denoiser, TACET_ECONOMY, 0);
     while (bench.played < CALLS) {
         whole_hop(&bench);
     }
-    static TacetLayer layers[TACET_LAYERS];
-    const TacetModel* model = bench.denoiser->models[0];
-    for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
-        tacet_layer_load(&layers[layer], &model->layers[0][layer], &model->rankings[0][layer]);
-    }
-    const TacetMatmulKernel* kernel = TACET_CHOOSE(tacet_matmul, cpu);
-    Network networks[NETWORKS] = {{&bench, layers, kernel, TACET_FULL_LEVEL},
-                                  {&bench, layers, kernel, TACET_FULL_LEVEL / 2},
-                                  {&bench, layers, kernel, TACET_FULL_LEVEL / 4}};
-    printf("%-24s %10s %10s %10s\n", name, "all", "half", "quarter");
-    const double whole = print_pruning("multiply-adds", multiply_adds, networks);
-    print_pruning("with the neurons", bare_network, networks);
-    print_stages(&bench, whole);
+    bench.analyser = &bench.denoiser->analysers[bench.denoiser->transform];
+    bench.estimator = &bench.denoiser->states[0].estimator;
+    puts(name);
+    print_stages(&bench);
+    print_pruning(&bench, cpu);
     tacet_denoiser_free(bench.denoiser);
 }
 
-int main(void) {
-    float* speech = signal_real_speech(HOP * CALLS);
-    float* noisy = signal_with_noise(speech, HOP * CALLS, 10, 0);
+/// Arguments pick the tables whose names contain them.
+int main(int argc __attribute__((unused)), char** argv) {
+    static const TacetModelKind kinds[] = {TACET_MODEL_VOICE, TACET_MODEL_DEEP, TACET_MODEL_FINE};
+    float* speech = signal_real_speech(HOP * CALLS + TACET_HOP_ROOM);
+    float* noisy = signal_with_noise(speech, HOP * CALLS + TACET_HOP_ROOM, 10, 0);
     tacet_flush_denormals();
-    puts("Nanoseconds for each 5 ms hop of `voice`, 48 kHz mono, with every connection on");
-    time_cpu(TACET_CPU_AVX512, "AVX-512", noisy);
-    time_cpu(TACET_CPU_AVX2, "AVX2", noisy);
-    time_cpu(TACET_CPU_BASELINE, "baseline", noisy);
+    puts("Mean nanoseconds for each 5 ms hop, 48 kHz mono, with every connection on");
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; ++i) {
+        for (TacetCpu cpu = TACET_CPU_AVX512; cpu >= TACET_CPU_BASELINE; --cpu) {
+            char name[32];
+            snprintf(name, sizeof name, "%s-%s", tacet_control_info(TACET_MODEL)->choices[kinds[i]],
+                     cpu_name(cpu));
+            if (is_picked(name, argv + 1)) {
+                time_model(kinds[i], cpu, name, noisy);
+            }
+        }
+    }
     free(speech);
     free(noisy);
     return 0;

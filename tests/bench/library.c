@@ -216,14 +216,6 @@ static void time_case(const Case* row, const float* speech, PeerRun* peers) {
     }
 }
 
-static bool is_picked(const char* name, char** filters) {
-    bool picked = !*filters;
-    for (; *filters; ++filters) {
-        picked |= strstr(name, *filters) != NULL;
-    }
-    return picked;
-}
-
 int main(int argc __attribute__((unused)), char** argv) {
     float* speech = signal_real_speech(FRAMES);
     float* noisy = signal_with_noise(speech, FRAMES, 10, 0);

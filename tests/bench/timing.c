@@ -1,6 +1,7 @@
 #include "timing.h"
 
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 static double cpu_seconds(void) {
@@ -20,4 +21,16 @@ void time_jobs(Job* jobs, size_t count, unsigned rounds, unsigned calls) {
             job->seconds = round == 0 ? seconds : fmin(job->seconds, seconds);
         }
     }
+}
+
+bool is_picked(const char* name, char** filters) {
+    bool picked = !*filters;
+    for (; *filters; ++filters) {
+        picked |= strstr(name, *filters) != NULL;
+    }
+    return picked;
+}
+
+const char* cpu_name(TacetCpu cpu) {
+    return (const char*[]){"best", "baseline", "avx2", "avx512"}[cpu];
 }

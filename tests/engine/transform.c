@@ -14,16 +14,15 @@ typedef struct {
     TacetStft stft;
     TacetPitchTable table;
     TacetFeatures features;
-    TacetActivations inputs;
     TacetFrame frame;
     TacetBins scratch;
-    TacetGains gains;
-    float overlap[TACET_HOP_ROOM];
+    TacetFilter filter;
+    float overlap[TACET_STEP_ROOM];
 } Bench;
 
-static Bench* bench_new(double rate_hz, TacetCpu cpu) {
+static Bench* bench_new(TacetTransform transform, double rate_hz, TacetCpu cpu) {
     Bench* self = tacet_allocate(1, sizeof *self);
-    assert_true(tacet_stft_init(&self->stft, rate_hz, cpu));
+    assert_true(tacet_stft_init(&self->stft, transform, rate_hz, cpu));
     tacet_pitch_table_init(&self->table, &self->stft);
     return self;
 }
@@ -40,8 +39,9 @@ static void analyse(Bench* self, const float* end) {
 TEST(the_transform_is_a_fourier_transform) {
     float* in = signal_noise(TACET_MAX_FFT, 0, 1);
     FOR_EACH_CPU(cpu) {
-        for (size_t r = 0; r < COUNT_OF(rates); ++r) {
-            Bench* bench = bench_new(rates[r], cpu);
+        for (size_t r = 0; r < TACET_TRANSFORMS * COUNT_OF(rates); ++r) {
+            const double rate_hz = rates[r / TACET_TRANSFORMS];
+            Bench* bench = bench_new(r % TACET_TRANSFORMS, rate_hz, cpu);
             const size_t size = bench->stft.fft.size;
             const size_t bins[] = {
                 0, 1, 17, size / 4 - 1, size / 4, size / 4 + 1, size / 2 - 1, size / 2};
@@ -54,7 +54,7 @@ TEST(the_transform_is_a_fourier_transform) {
                     re -= 2 * (double)(in[i] * bench->stft.analysis[i]) * cos(angle);
                     im += 2 * (double)(in[i] * bench->stft.analysis[i]) * sin(angle);
                 }
-                assert_at_most(hypot(re, im) * sqrt(rates[r]), 1e-5);
+                assert_at_most(hypot(re, im) * sqrt(rate_hz), 1e-5);
             }
             bench_free(bench);
         }
@@ -62,22 +62,23 @@ TEST(the_transform_is_a_fourier_transform) {
     free(in);
 }
 
-TEST(removing_everything_rebuilds_the_input_two_hops_late) {
-    enum { HOPS = 12 };
-    float* in = signal_noise(TACET_MAX_FFT + (size_t)HOPS * TACET_MAX_HOP, -10, 2);
-    float out[HOPS * TACET_HOP_ROOM];
+TEST(removing_everything_rebuilds_the_input_two_steps_late) {
+    enum { STEPS = 12 };
+    float* in = signal_noise(TACET_MAX_FFT + (size_t)STEPS * TACET_STEP_ROOM, -10, 2);
+    static float out[STEPS * TACET_STEP_ROOM];
     FOR_EACH_CPU(cpu) {
-        for (size_t r = 0; r < COUNT_OF(rates); ++r) {
-            Bench* bench = bench_new(rates[r], cpu);
-            const size_t hop = bench->stft.hop;
-            for (size_t i = 0; i < HOPS; ++i) {
-                analyse(bench, in + TACET_MAX_FFT + i * hop);
+        for (size_t r = 0; r < TACET_TRANSFORMS * COUNT_OF(rates); ++r) {
+            const double rate_hz = rates[r / TACET_TRANSFORMS];
+            Bench* bench = bench_new(r % TACET_TRANSFORMS, rate_hz, cpu);
+            const size_t step = bench->stft.step;
+            for (size_t i = 0; i < STEPS; ++i) {
+                analyse(bench, in + TACET_MAX_FFT + i * step);
                 TACET_CHOOSE(tacet_filter, cpu)
-                    ->remove(&bench->stft, &bench->frame, &bench->gains, (TacetLimits){0, 1},
-                             &bench->scratch, bench->overlap, out + i * hop);
+                    ->remove(&bench->stft, &bench->frame, &bench->filter, &bench->scratch,
+                             bench->overlap, out + i * step);
             }
-            assert_at_least(signal_snr_db(in + TACET_MAX_FFT - hop, out + hop, (HOPS - 1) * hop),
-                            120);
+            assert_at_least(
+                signal_snr_db(in + TACET_MAX_FFT - step, out + step, (STEPS - 1) * step), 120);
             bench_free(bench);
         }
     }
@@ -87,7 +88,7 @@ TEST(removing_everything_rebuilds_the_input_two_hops_late) {
 TEST(bands_hold_the_mean_power_of_their_bins) {
     float* in = signal_noise(TACET_MAX_FFT, 0, 3);
     FOR_EACH_CPU(cpu) {
-        Bench* bench = bench_new(RATE, cpu);
+        Bench* bench = bench_new(TACET_SHORT_TRANSFORM, RATE, cpu);
         analyse(bench, in + TACET_MAX_FFT);
         TacetBands power = {0};
         TACET_CHOOSE(tacet_features, cpu)->add_power(&bench->frame.now, 1, &power);
@@ -112,12 +113,11 @@ TEST(the_pitch_search_finds_a_whole_number_of_periods) {
             for (size_t i = 0; i < COUNT; ++i) {
                 in[i] += (float)fmod((double)i * hz / RATE, 1) - 0.5F;
             }
-            Bench* bench = bench_new(RATE, cpu);
+            Bench* bench = bench_new(TACET_SHORT_TRANSFORM, RATE, cpu);
             for (size_t end = COUNT / 2; end <= COUNT; end += bench->stft.hop) {
                 analyse(bench, in + end);
                 TACET_CHOOSE(tacet_features, cpu)
-                    ->update(&bench->features, &bench->stft, &bench->table,
-                             &(TacetScene){1, {in + end}, {&bench->frame}}, &bench->inputs);
+                    ->track(&bench->features, &bench->table, &bench->frame.now);
             }
             const double lag_seconds =
                 (double)bench->features.pitch.period_hops / TACET_HOPS_A_SECOND;
@@ -129,15 +129,16 @@ TEST(the_pitch_search_finds_a_whole_number_of_periods) {
 }
 
 static void check_layer(const TacetStoredLayer* stored, const TacetRanking* ranking,
-                        const TacetKept* kept, const TacetActivations* inputs,
+                        const uint8_t* kept, const TacetActivations* inputs,
                         const TacetActivations* sums) {
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
         const size_t group = neuron / TACET_GROUP_SIZE;
         for (size_t tile = 0; tile < TACET_TILES; ++tile) {
             float steps = stored->biases[tile][neuron];
-            for (size_t rank = 0; rank < kept->bundles[group]; ++rank) {
+            for (size_t rank = 0; rank < kept[group]; ++rank) {
                 const size_t input = ranking->inputs[group][rank];
-                steps += (float)stored->weights[neuron][input] * inputs->at[input][tile];
+                steps += (float)stored->weights[neuron][input] *
+                         rintf(TACET_INPUT_SCALE * inputs->at[input][tile]) / TACET_INPUT_SCALE;
             }
             assert_between(sums->at[neuron][tile] - steps * TACET_GRID_STEP, -1e-4, 1e-4);
         }
@@ -160,10 +161,10 @@ TEST(the_layer_kernel_sums_the_kept_connections) {
     tacet_rank_layer(&stored, &ranking);
     tacet_layer_load(&layer, &stored, &ranking);
     FOR_EACH_CPU(cpu) {
-        for (size_t level = 0; level <= TACET_FULL_LEVEL; ++level) {
+        for (unsigned level = 0; level <= TACET_FULL_LEVEL; ++level) {
             TacetActivations sums;
-            TACET_CHOOSE(tacet_matmul, cpu)->run(&layer, &ranking.kept[level], &inputs, &sums);
-            check_layer(&stored, &ranking, &ranking.kept[level], &inputs, &sums);
+            TACET_CHOOSE(tacet_matmul, cpu)->run(&layer, level, &inputs, &sums);
+            check_layer(&stored, &ranking, ranking.kept[level], &inputs, &sums);
         }
     }
 }
@@ -171,7 +172,7 @@ TEST(the_layer_kernel_sums_the_kept_connections) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_transform_is_a_fourier_transform),
-        cmocka_unit_test(removing_everything_rebuilds_the_input_two_hops_late),
+        cmocka_unit_test(removing_everything_rebuilds_the_input_two_steps_late),
         cmocka_unit_test(bands_hold_the_mean_power_of_their_bins),
         cmocka_unit_test(the_pitch_search_finds_a_whole_number_of_periods),
         cmocka_unit_test(the_layer_kernel_sums_the_kept_connections),

@@ -1,4 +1,4 @@
-// A model that loads is written back byte for byte, and gives finite sound.
+// A model that loads is written back byte for byte, and gives finite sound or is a detector.
 #include "fuzz.h"
 
 #include "base/bytes.h"
@@ -8,12 +8,17 @@
 #include <math.h>
 #include <string.h>
 
-enum { HASH_BYTES = 8, FRAMES = 400 };
+enum { HASH_BYTES = 8, FRAMES = 800 };
 
 static void run(const TacetModel* model) {
     TacetDenoiser* denoiser = NULL;
     const TacetSetup setup = {.rate_hz = 8000, .channels = 1, .model = model};
-    require(tacet_denoiser_new(&setup, &denoiser) == TACET_OK);
+    const TacetStatus status = tacet_denoiser_new(&setup, &denoiser);
+    if (tacet_model_purpose(model) == TACET_DETECTS_MUSIC) {
+        require(status == TACET_ONLY_DETECTS && denoiser == NULL);
+        return;
+    }
+    require(status == TACET_OK);
     float samples[FRAMES];
     for (size_t i = 0; i < FRAMES; i++) {
         samples[i] = sinf((float)(i * i));

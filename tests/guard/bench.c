@@ -62,12 +62,16 @@ static void print_repair(const TacetModel* model, Fault fault) {
 static void print_rival(const TacetModel* model, Fault fault, Rival rival) {
     TacetBurst burst = {0};
     tacet_burst_add(&burst, fault.kind, fault.chance);
-    const size_t count = model->networks * sizeof model->layers[0] / sizeof(int16_t);
+    const size_t count = TACET_LAYERS * sizeof(TacetStoredLayer) / sizeof(int16_t);
     unsigned exact = 0;
     double losses = 0;
     for (uint64_t seed = 0; seed < SEEDS; ++seed) {
         TacetFaults damage = tacet_faults_start(burst, tacet_random_stream(seed, 0));
-        const size_t lost = rival_losses(rival, (const int16_t*)model->layers, count, &damage);
+        size_t lost = 0;
+        for (size_t network = 0; network < model->shape.networks; ++network) {
+            lost += rival_losses(rival, (const int16_t*)model->networks[network].layers, count,
+                                 &damage);
+        }
         exact += lost == 0;
         losses += (double)lost / SEEDS;
     }
@@ -121,8 +125,8 @@ static void print_costs(const TacetSetup* setup, float economy, const float* noi
     enum { OFF, CODED, REPAIR, ERASED, FLIPPED, CASES };
     static Timing timings[CASES];
     memset(timings, 0, sizeof timings);
-    for (int turn = 0; turn < REPEATS * CASES; ++turn) {
-        const int which = turn % CASES;
+    for (int run = 0; run < REPEATS * CASES; ++run) {
+        const int which = run % CASES;
         TacetControls controls = tacet_controls_default();
         controls.values[TACET_ECONOMY] = economy;
         controls.values[TACET_GUARD] = (float)(which < REPAIR ? which : TACET_GUARD_REPAIR);
@@ -143,7 +147,10 @@ static void print_costs(const TacetSetup* setup, float economy, const float* noi
 int main(void) {
     float* speech = signal_real_speech(FRAMES);
     float* noisy = signal_with_noise(speech, FRAMES, 20, 1);
-    for (TacetModelKind kind = TACET_MODEL_VOICE; kind <= TACET_MODEL_DEEP; ++kind) {
+    for (TacetModelKind kind = TACET_MODEL_VOICE; kind < TACET_MODEL_COUNT; ++kind) {
+        if (kind == TACET_MODEL_MUSIC) {
+            continue; // It has the shape of `voice`.
+        }
         TacetModel* model = NULL;
         if (tacet_model_builtin(kind, &model) != TACET_OK) {
             abort();

@@ -1,6 +1,6 @@
 #include "rig.h"
 
-#include "net/ranking.h"
+#include "guard/loaded_model.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,41 +41,76 @@ static void draw_layer(TacetStoredLayer* layer, TacetRandom* random) {
     }
 }
 
-TacetModel* rig_model(unsigned networks, uint64_t seed) {
-    TacetModel* model = allocate(1, sizeof *model);
-    TacetRandom random = {seed};
-    model->networks = networks;
-    for (size_t stage = 0; stage < networks; ++stage) {
-        for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
-            draw_layer(&model->layers[stage][layer], &random);
-            tacet_rank_layer(&model->layers[stage][layer], &model->rankings[stage][layer]);
-        }
+static TacetModel* model_new(TacetShape shape) {
+    TacetModel* model = tacet_model_new(shape);
+    if (!model) {
+        abort();
     }
     return model;
 }
 
+TacetModel* rig_model(TacetShape shape, uint64_t seed) {
+    TacetModel* model = model_new(shape);
+    TacetRandom random = {seed};
+    for (size_t network = 0; network < shape.networks; ++network) {
+        for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
+            draw_layer(&model->networks[network].layers[layer], &random);
+        }
+    }
+    tacet_model_derive(model);
+    return model;
+}
+
+static TacetModel* model_copy(const TacetModel* model) {
+    return memcpy(model_new(model->shape), model,
+                  sizeof *model + model->shape.networks * sizeof *model->networks);
+}
+
+static TacetStore* load_stores(const TacetModel* model, const TacetCoder* coder) {
+    TacetLoadedModel loaded = {.model = model, .mode = TACET_GUARD_REPAIR};
+    loaded.chain.stores = allocate(model->shape.networks * TACET_LAYERS, sizeof(TacetStore));
+    while (!tacet_loaded_model_is_whole(&loaded)) {
+        tacet_loaded_model_load_next(&loaded, coder);
+    }
+    return loaded.chain.stores;
+}
+
+static size_t model_in(const Rig* self, TacetSlot slot) {
+    return (const size_t[TACET_SLOTS]){self->chosen, TACET_MODEL_MUSIC, RIG_DETECTOR}[slot];
+}
+
 Rig* rig_new(TacetSetup setup) {
-    Rig* self = allocate(1, sizeof *self);
-    for (size_t i = 0; i < TACET_MODEL_COUNT; ++i) {
-        self->models[i] = rig_model(i == TACET_MODEL_DEEP ? TACET_MAX_NETWORKS : 1, i);
-    }
-    if (setup.model) {
-        *self->models[0] = *setup.model;
-    }
+    static const TacetShape shapes[RIG_MODELS] = {
+        [TACET_MODEL_VOICE] = {1},
+        [TACET_MODEL_DEEP] = {8, TACET_RESIDUAL},
+        [TACET_MODEL_MUSIC] = {1},
+        [TACET_MODEL_FINE] = {16, TACET_RESIDUAL, TACET_LONG_TRANSFORM},
+        [RIG_DETECTOR] = {1, .purpose = TACET_DETECTS_MUSIC},
+    };
     tacet_cpu_resolve(&setup.cpu);
-    self->guard = tacet_guard_new((const TacetModel**)self->models, TACET_MODEL_COUNT, &setup);
+    TacetCoder* coder = allocate(1, sizeof *coder);
+    tacet_coder_init(coder, setup.cpu);
+    Rig* self = allocate(1, sizeof *self);
+    for (size_t i = 0; i < RIG_MODELS; ++i) {
+        self->models[i] = i == 0 && setup.model ? model_copy(setup.model) : rig_model(shapes[i], i);
+        self->originals[i] = load_stores(self->models[i], coder);
+    }
+    free(coder);
+    const TacetModel* slots[TACET_SLOTS];
+    for (TacetSlot slot = 0; slot < TACET_SLOTS; ++slot) {
+        slots[slot] = self->models[model_in(self, slot)];
+    }
+    self->guard = tacet_guard_new(slots, TACET_SLOTS, TACET_MAX_NETWORKS, &setup);
     if (!self->guard) {
         abort();
-    }
-    for (size_t i = 0; i < TACET_MODEL_COUNT; ++i) {
-        const TacetChain* chain = tacet_guard_chain(self->guard, i);
-        self->originals[i] = allocate(chain->count, sizeof(TacetStore));
-        memcpy(self->originals[i], chain->stores, chain->count * sizeof(TacetStore));
     }
     TacetRandom random = {1};
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
         for (size_t tile = 0; tile < TACET_TILES; ++tile) {
-            self->inputs.at[neuron][tile] = tacet_random_between(&random, -1, 1);
+            // Where rounding to 16 bits changes nothing, so that `coded` sees the same inputs.
+            self->inputs.at[neuron][tile] =
+                roundf(TACET_INPUT_SCALE * tacet_random_between(&random, -1, 1)) /
+                TACET_INPUT_SCALE;
         }
     }
     self->request = (TacetGuardRequest){.mode = TACET_GUARD_REPAIR, .starting = true};
@@ -85,46 +120,57 @@ Rig* rig_new(TacetSetup setup) {
 
 void rig_free(Rig* self) {
     tacet_guard_free(self->guard);
-    for (size_t i = 0; i < TACET_MODEL_COUNT; ++i) {
-        free(self->models[i]);
+    for (size_t i = 0; i < RIG_MODELS; ++i) {
+        tacet_model_free(self->models[i]);
         free(self->originals[i]);
     }
     free(self);
 }
 
 void rig_choose(Rig* self, size_t model) {
-    self->request.model = model;
-    self->request.effort = (TacetEffort){self->models[model]->networks, TACET_FULL_LEVEL};
+    self->chosen = model;
+    self->request.model = self->models[model];
+    self->request.effort = (TacetEffort){self->models[model]->shape.networks, TACET_FULL_LEVEL};
 }
 
-TacetWeightsState rig_hop(Rig* self) {
-    TacetWeightsState state = tacet_guard_step(self->guard, &self->request);
-    self->request.starting = false;
-    const unsigned layers = self->request.effort.networks * TACET_LAYERS;
-    for (unsigned i = 0; i < layers && state == TACET_WEIGHTS_READY; ++i) {
-        if (!tacet_guard_matmul(self->guard, i / TACET_LAYERS, i % TACET_LAYERS, &self->inputs,
-                                &self->sums[i])) {
+TacetWeightsState rig_run(Rig* self, TacetSlot slot) {
+    TacetWeightsState state = tacet_guard_state(self->guard, slot);
+    const TacetRunner runner = tacet_guard_runner(self->guard, slot);
+    for (unsigned i = 0; i < runner.networks * TACET_LAYERS && state == TACET_WEIGHTS_READY; ++i) {
+        if (!runner.matmul(runner.weights, i / TACET_LAYERS, i % TACET_LAYERS, &self->inputs,
+                           &self->sums[i])) {
             state = TACET_WEIGHTS_BUSY;
         }
     }
     return state;
 }
 
+TacetWeightsState rig_hop(Rig* self) {
+    tacet_guard_step(self->guard, &self->request);
+    self->request.starting = false;
+    return rig_run(self, TACET_MAIN_SLOT);
+}
+
 size_t rig_settle(Rig* self) {
-    const TacetChain* chain = tacet_guard_chain(self->guard, self->request.model);
     size_t missed = 0;
     do {
         missed += rig_hop(self) != TACET_WEIGHTS_READY;
-    } while (tacet_chain_is_damaged(chain, chain->count, TACET_LAYER_SUSPECT));
+    } while (tacet_guard_chain(self->guard, TACET_MAIN_SLOT)->is_damaged ||
+             tacet_guard_state(self->guard, TACET_MAIN_SLOT) == TACET_WEIGHTS_BUSY);
     return missed;
 }
 
-TacetStore* rig_stores(const Rig* self) {
-    return tacet_guard_chain(self->guard, self->request.model)->stores;
+TacetStore* rig_stores(const Rig* self, TacetSlot slot) {
+    return tacet_guard_chain(self->guard, slot)->stores;
 }
 
 bool rig_pristine(const Rig* self) {
-    const TacetChain* chain = tacet_guard_chain(self->guard, self->request.model);
-    return memcmp((const void*)chain->stores, (const void*)self->originals[self->request.model],
-                  chain->count * sizeof(TacetStore)) == 0;
+    bool same = true;
+    for (TacetSlot slot = 0; slot < TACET_SLOTS; ++slot) {
+        const TacetChain* chain = tacet_guard_chain(self->guard, slot);
+        same &=
+            memcmp((const void*)chain->stores, (const void*)self->originals[model_in(self, slot)],
+                   chain->count * sizeof(TacetStore)) == 0;
+    }
+    return same;
 }

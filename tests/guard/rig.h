@@ -5,24 +5,28 @@
 #include "guard/guard.h"
 #include "guard/repair.h"
 
+/// The first are those of TacetModelKind.
+enum { RIG_DETECTOR = TACET_MODEL_COUNT, RIG_MODELS };
+
 typedef struct {
     TacetActivations inputs;
     TacetActivations sums[TACET_MOST_LAYERS]; ///< Of the last hop. Every layer is fed `inputs`.
     TacetGuard* guard;
     TacetGuardRequest request;
-    TacetModel* models[TACET_MODEL_COUNT];
-    TacetStore* originals[TACET_MODEL_COUNT]; ///< The stores as they were at creation.
+    size_t chosen;
+    TacetModel* models[RIG_MODELS];
+    TacetStore* originals[RIG_MODELS]; ///< Each model's stores, as `repair` loads them.
 } Rig;
 
 TacetCpu rig_best_cpu(void);
 
 const char* rig_cpu_name(TacetCpu cpu);
 
-/// Like a trained model, it has weights of many sizes and some dead neurons. Free it with free().
-TacetModel* rig_model(unsigned networks, uint64_t seed);
+/// Like a trained model, it has weights of many sizes and some dead neurons.
+TacetModel* rig_model(TacetShape shape, uint64_t seed);
 
-/// Holds chains of 1, 4 and 1 networks, like the built-in models, and starts on the first.
-/// A copy of `setup.model`, if there is one, takes that first place.
+/// Holds models of the built-in ones' shapes, and starts on the first, with `music` and the
+/// detector in the side slots. A copy of `setup.model`, if there is one, takes that first place.
 Rig* rig_new(TacetSetup setup);
 
 void rig_free(Rig* self);
@@ -30,16 +34,19 @@ void rig_free(Rig* self);
 /// Switches to a model at its full effort.
 void rig_choose(Rig* self, size_t model);
 
-/// Steps and runs the layers. A layer that is refused makes the hop busy.
+/// Runs a slot's layers, if its weights are ready. A layer that is refused makes it busy.
+TacetWeightsState rig_run(Rig* self, TacetSlot slot);
+
+/// Steps, and runs the main slot.
 TacetWeightsState rig_hop(Rig* self);
 
-/// Hops until the chosen model has no repair pending. Returns how many hops did not run.
+/// Hops until the main slot is loaded and has no repair pending. Returns how many hops did not run.
 size_t rig_settle(Rig* self);
 
-/// The chosen model's real bytes.
-TacetStore* rig_stores(const Rig* self);
+/// A slot's real bytes.
+TacetStore* rig_stores(const Rig* self, TacetSlot slot);
 
-/// Whether the chosen model's bytes are all as they were at creation.
+/// Whether every slot's bytes are all as they were loaded.
 bool rig_pristine(const Rig* self);
 
 #endif

@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include "guard/faults.h"
 #include "support/unit.h"
 
 static TacetCoder coder;

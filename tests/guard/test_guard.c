@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include "guard/simulator.h"
 #include "support/unit.h"
 
 enum { SECOND = 200, MOST_RECOVERY_HOPS = SECOND / 5 };
@@ -44,8 +45,9 @@ TEST(sound_weights_raise_no_alarm) {
     for (unsigned hop = 0; hop < 3 * SECOND; ++hop) {
         rig->request.effort.level = hop % TACET_FULL_LEVEL + 1;
         assert_runs(rig, 1);
-        assert_false(tacet_chain_is_damaged(tacet_guard_chain(rig->guard, 0), TACET_LAYERS,
-                                            TACET_LAYER_SUSPECT));
+        for (TacetSlot slot = 0; slot < TACET_SLOTS; ++slot) {
+            assert_false(tacet_guard_chain(rig->guard, slot)->is_damaged);
+        }
     }
     assert_true(repaired(rig) == 0 && unrepaired(rig) == 0);
     rig_free(rig);
@@ -53,8 +55,7 @@ TEST(sound_weights_raise_no_alarm) {
 
 TEST(a_hundred_bursts_of_each_kind_are_undone_without_the_model) {
     Rig* rig = started(TACET_GUARD_REPAIR, TACET_MODEL_VOICE);
-    memset(rig->models[0]->layers, 0, sizeof rig->models[0]->layers);
-    memset(rig->models[0]->rankings, 0, sizeof rig->models[0]->rankings);
+    memset(rig->models[0]->networks, 0, sizeof *rig->models[0]->networks);
     for (unsigned burst = 0; burst < 200; ++burst) {
         assert_in_range(suffer(rig, burst % 2, PROMISED[burst % 2]), 1, MOST_RECOVERY_HOPS);
         assert_true(rig_pristine(rig));
@@ -63,12 +64,13 @@ TEST(a_hundred_bursts_of_each_kind_are_undone_without_the_model) {
     rig_free(rig);
 }
 
-TEST(the_longest_chain_recovers_in_slices_within_200_ms) {
+TEST(long_chains_recover_in_slices_within_200_ms) {
     for (TacetCpu cpu = TACET_CPU_BASELINE; cpu <= rig_best_cpu(); ++cpu) {
         Rig* rig = rig_new((TacetSetup){.cpu = cpu, .seed = cpu});
-        rig_choose(rig, TACET_MODEL_DEEP);
-        for (TacetFaultKind kind = TACET_FAULT_ERASE; kind <= TACET_FAULT_FLIP; ++kind) {
-            assert_in_range(suffer(rig, kind, PROMISED[kind]), 10, MOST_RECOVERY_HOPS);
+        for (size_t i = 0; i < 4; ++i) {
+            rig_choose(rig, i < 2 ? TACET_MODEL_DEEP : TACET_MODEL_FINE);
+            rig_settle(rig);
+            assert_in_range(suffer(rig, i % 2, PROMISED[i % 2]), 10, MOST_RECOVERY_HOPS);
             assert_true(rig_pristine(rig));
         }
         rig_free(rig);
@@ -77,9 +79,9 @@ TEST(the_longest_chain_recovers_in_slices_within_200_ms) {
 
 TEST(the_meter_counts_what_was_restored) {
     Rig* rig = started(TACET_GUARD_REPAIR, TACET_MODEL_VOICE);
-    TacetStore* store = &rig_stores(rig)[2];
+    TacetStore* store = &rig_stores(rig, TACET_MAIN_SLOT)[2];
     store->working.layer.biases[5][5] += 1;
-    store->working.layer.inputs[3][7] ^= 1;
+    store->working.layer.ranking.inputs[3][7] ^= 1;
     assert_true(rig_settle(rig) > 0);
     assert_true(rig_pristine(rig));
     assert_int_equal(repaired(rig), 2);
@@ -87,24 +89,64 @@ TEST(the_meter_counts_what_was_restored) {
 }
 
 TEST(damage_that_is_not_in_use_is_repaired_while_the_network_runs) {
-    Rig* rig = started(TACET_GUARD_REPAIR, TACET_MODEL_VOICE);
-    rig->request.effort.level = 1;
-    rig_stores(rig)[2].words[TACET_LAYER_WORDS - 1].values[0] ^= 1;
-    assert_runs(rig, 3 * SECOND);
+    enum { ROUND = 8 * TACET_LAYERS * TACET_LAYER_PIECES + MOST_RECOVERY_HOPS };
+    Rig* rig = started(TACET_GUARD_REPAIR, TACET_MODEL_DEEP);
+    TacetStore* stores = rig_stores(rig, TACET_MAIN_SLOT);
+    rig->request.effort = (TacetEffort){1, 1};
+    stores[2].words[TACET_LAYER_WORDS - 1].values[0] ^= 1;
+    assert_runs(rig, ROUND);
     assert_true(rig_pristine(rig));
-    rig_stores(rig)[1].working.layer.weights[4][40][0] += 1;
-    assert_runs(rig, 3 * SECOND);
+    stores[8 * TACET_LAYERS - 1].working.layer.weights[4][20][0][0] += 1;
+    assert_runs(rig, ROUND);
     assert_true(rig_pristine(rig));
     rig_free(rig);
 }
 
-TEST(a_model_that_is_not_in_use_is_repaired_too) {
-    Rig* rig = started(TACET_GUARD_REPAIR, TACET_MODEL_MUSIC);
-    rig_stores(rig)[0].words[3].values[0] = 0;
-    rig_choose(rig, TACET_MODEL_VOICE);
-    assert_runs(rig, 2 * SECOND);
-    rig_choose(rig, TACET_MODEL_MUSIC);
-    assert_true(rig_pristine(rig));
+TEST(a_side_slot_that_is_not_in_use_is_repaired_too) {
+    for (TacetSlot slot = TACET_MUSIC_SLOT; slot < TACET_SLOTS; ++slot) {
+        Rig* rig = started(TACET_GUARD_REPAIR, TACET_MODEL_VOICE);
+        rig_stores(rig, slot)[2].words[3].values[0] = 0;
+        assert_false(rig_pristine(rig));
+        assert_runs(rig, 10 * SECOND);
+        assert_true(rig_pristine(rig));
+        rig_free(rig);
+    }
+}
+
+static void strike_slot(Rig* rig, TacetSlot slot, TacetFaultKind kind, float chance) {
+    TacetBurst burst = {0};
+    tacet_burst_add(&burst, kind, chance);
+    TacetFaults faults = tacet_faults_start(burst, (TacetRandom){slot});
+    for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
+        tacet_simulator_strike_store(&rig_stores(rig, slot)[layer], TACET_GUARD_REPAIR, &faults);
+    }
+}
+
+TEST(struck_side_slots_are_refused_and_repaired_while_the_main_one_runs) {
+    for (TacetFaultKind kind = TACET_FAULT_ERASE; kind <= TACET_FAULT_FLIP; ++kind) {
+        Rig* rig = started(TACET_GUARD_REPAIR, TACET_MODEL_VOICE);
+        for (TacetSlot slot = TACET_MUSIC_SLOT; slot < TACET_SLOTS; ++slot) {
+            strike_slot(rig, slot, kind, PROMISED[kind]);
+            assert_int_equal(rig_run(rig, slot), TACET_WEIGHTS_BUSY);
+        }
+        assert_runs(rig, MOST_RECOVERY_HOPS);
+        assert_true(rig_pristine(rig));
+        assert_int_equal(rig_run(rig, TACET_MUSIC_SLOT), TACET_WEIGHTS_READY);
+        assert_int_equal(rig_run(rig, TACET_DETECTOR_SLOT), TACET_WEIGHTS_READY);
+        rig_free(rig);
+    }
+}
+
+TEST(a_side_slot_past_repair_is_reported_and_leaves_the_main_one_running) {
+    Rig* rig = started(TACET_GUARD_REPAIR, TACET_MODEL_VOICE);
+    strike_slot(rig, TACET_MUSIC_SLOT, TACET_FAULT_ERASE, 1);
+    assert_int_equal(rig_run(rig, TACET_MUSIC_SLOT), TACET_WEIGHTS_BUSY);
+    assert_runs(rig, MOST_RECOVERY_HOPS);
+    assert_int_equal(rig_run(rig, TACET_MUSIC_SLOT), TACET_WEIGHTS_BROKEN);
+    assert_at_least(unrepaired(rig), TACET_CONNECTIONS);
+    rig->request.starting = true;
+    assert_runs(rig, 1);
+    assert_true(rig_pristine(rig) && unrepaired(rig) == 0);
     rig_free(rig);
 }
 
@@ -112,21 +154,22 @@ TEST(a_model_that_is_not_in_use_is_repaired_too) {
 /// a twin that has no faults. Returns how many did not run.
 static size_t wander(bool offline, size_t hops_between_bursts) {
     Rig* rig = rig_new((TacetSetup){.offline = offline});
-    Rig* twin = rig_new((TacetSetup){0});
+    Rig* twin = rig_new((TacetSetup){.offline = true});
     TacetRandom random = {1};
     size_t missed = 0;
     for (size_t hop = 0; hop < 3 * SECOND; ++hop) {
         if (tacet_random_chance(&random, 0.05F)) {
             rig_choose(rig, tacet_random_below(&random, TACET_MODEL_COUNT));
+            rig_choose(twin, rig->chosen);
         }
-        const unsigned full = tacet_model_full_budget(rig->models[rig->request.model]);
+        const unsigned full = tacet_model_full_budget(rig->request.model);
         rig->request.effort = tacet_budget_effort(1 + (unsigned)tacet_random_below(&random, full));
         if (hop % hops_between_bursts == 0) {
             const TacetFaultKind kind = (TacetFaultKind)tacet_random_below(&random, 2);
             const float share = exp2f(tacet_random_between(&random, -14, -2));
             tacet_guard_inject(rig->guard, kind, share * PROMISED[kind]);
         }
-        twin->request = rig->request;
+        twin->request.effort = rig->request.effort;
         assert_runs(twin, 1);
         const TacetWeightsState weights = rig_hop(rig);
         assert_int_not_equal(weights, TACET_WEIGHTS_BROKEN);
@@ -169,6 +212,7 @@ TEST(a_broken_model_leaves_the_others_usable) {
     assert_int_equal(rig_hop(rig), TACET_WEIGHTS_BROKEN);
     assert_int_equal(unrepaired(rig), TACET_LAYERS * TACET_LAYER_WORDS * TACET_MESSAGE_LENGTH);
     assert_int_equal(repaired(rig), 0);
+    assert_int_equal(rig_run(rig, TACET_MUSIC_SLOT), TACET_WEIGHTS_READY);
     rig_choose(rig, TACET_MODEL_MUSIC);
     assert_runs(rig, 10);
     rig_free(rig);
@@ -176,18 +220,18 @@ TEST(a_broken_model_leaves_the_others_usable) {
 
 TEST(one_burst_comes_each_second_and_does_not_pile_up) {
     Rig* rig = started(TACET_GUARD_OFF, TACET_MODEL_VOICE);
-    const TacetLayer* clean = &rig->originals[0]->working.layer;
-    static TacetLayer before;
+    const TacetRanking* clean = &rig->originals[0]->working.layer.ranking;
+    static TacetRanking before;
     rig->request.fault_rate = 0.5F;
     for (size_t hop = 0; hop <= 4 * SECOND; ++hop) {
-        const TacetLayer* layer = &rig_stores(rig)->working.layer;
-        before = *layer;
+        const TacetRanking* ranking = &rig_stores(rig, TACET_MAIN_SLOT)->working.layer.ranking;
+        before = *ranking;
         assert_runs(rig, 1);
-        assert_int_equal(memcmp(before.inputs, layer->inputs, sizeof before.inputs) != 0,
+        assert_int_equal(memcmp(before.inputs, ranking->inputs, sizeof before.inputs) != 0,
                          hop % SECOND == 0);
         size_t intact = 0;
         for (size_t rank = 0; rank < TACET_NEURONS; ++rank) {
-            intact += layer->inputs[0][rank] == clean->inputs[0][rank];
+            intact += ranking->inputs[0][rank] == clean->inputs[0][rank];
         }
         assert_in_range(intact, 15, 45);
     }
@@ -224,7 +268,7 @@ TEST(changing_the_setting_reloads_in_slices) {
             rig_hop(rig);
             rig_hop(rig);
             rig->request.mode = twin->request.mode;
-            for (unsigned stage = 1; stage < TACET_MAX_NETWORKS; ++stage) {
+            for (unsigned network = 1; network < rig->request.effort.networks; ++network) {
                 assert_int_equal(rig_hop(rig), TACET_WEIGHTS_BUSY);
             }
             assert_runs(rig, 1);
@@ -256,10 +300,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_weights_raise_no_alarm),
         cmocka_unit_test(a_hundred_bursts_of_each_kind_are_undone_without_the_model),
-        cmocka_unit_test(the_longest_chain_recovers_in_slices_within_200_ms),
+        cmocka_unit_test(long_chains_recover_in_slices_within_200_ms),
         cmocka_unit_test(the_meter_counts_what_was_restored),
         cmocka_unit_test(damage_that_is_not_in_use_is_repaired_while_the_network_runs),
-        cmocka_unit_test(a_model_that_is_not_in_use_is_repaired_too),
+        cmocka_unit_test(a_side_slot_that_is_not_in_use_is_repaired_too),
+        cmocka_unit_test(struck_side_slots_are_refused_and_repaired_while_the_main_one_runs),
+        cmocka_unit_test(a_side_slot_past_repair_is_reported_and_leaves_the_main_one_running),
         cmocka_unit_test(damaged_sums_are_never_let_through_even_when_bursts_overlap_repairs),
         cmocka_unit_test(offline_no_hop_is_missed),
         cmocka_unit_test(damage_past_repair_is_reported_until_the_faults_end),

@@ -128,7 +128,7 @@ TEST(nothing_damaged_stays_in_the_smoothed_state) {
                          TACET_OK);
         float* into = seed ? out : faultless;
         process(denoiser, 0, RATE, into);
-        // Both seeds lose everything, at the same pace, and in different ways.
+        // Both seeds lose everything, at the same speed, and in different ways.
         tacet_denoiser_inject(denoiser, TACET_FAULT_ERASE, 0.9F);
         process(denoiser, RATE, RATE + 4 * BLOCK, into);
         tacet_denoiser_set(denoiser, TACET_GUARD, TACET_GUARD_OFF);

@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include "guard/simulator.h"
 #include "support/unit.h"
 
 static TacetCoder coder;
@@ -10,7 +11,8 @@ static void load(TacetGuardMode mode, unsigned level) {
     const TacetModel* model = rig->models[0];
     memset(&store, 0, sizeof store);
     tacet_store_load(&store, &coder, mode,
-                     (TacetSource){&model->layers[0][0], &model->rankings[0][0]}, level);
+                     (TacetSource){&model->networks[0].layers[0], &model->networks[0].rankings[0]},
+                     level);
 }
 
 static void flip(size_t bit) {
@@ -18,11 +20,11 @@ static void flip(size_t bit) {
 }
 
 static double plain_sum(unsigned level, size_t neuron, size_t tile) {
-    const TacetStoredLayer* stored = &rig->models[0]->layers[0][0];
-    const TacetRanking* ranking = &rig->models[0]->rankings[0][0];
+    const TacetStoredLayer* stored = &rig->models[0]->networks[0].layers[0];
+    const TacetRanking* ranking = &rig->models[0]->networks[0].rankings[0];
     const size_t group = neuron / TACET_GROUP_SIZE;
     double sum = stored->biases[tile][neuron];
-    for (size_t rank = 0; rank < ranking->kept[level].bundles[group]; ++rank) {
+    for (size_t rank = 0; rank < ranking->kept[level][group]; ++rank) {
         const size_t input = ranking->inputs[group][rank];
         sum += stored->weights[neuron][input] * (double)rig->inputs.at[input][tile];
     }
@@ -44,58 +46,40 @@ TEST(every_setting_gives_the_plain_sums_at_every_level) {
     }
 }
 
-TEST(a_flip_anywhere_in_the_working_copy_breaks_the_seal) {
+TEST(a_flip_anywhere_in_the_working_copy_breaks_the_checksum) {
     load(TACET_GUARD_REPAIR, 0);
-    assert_true(tacet_store_verify(&store, &coder, TACET_FULL_LEVEL));
+    assert_true(tacet_store_verify(&store, &coder));
     // A stride prime to 64 reaches every word and every place in a word.
     for (size_t bit = 0; bit < 8 * sizeof store.working; bit += 13) {
         flip(bit);
-        assert_false(tacet_store_verify(&store, &coder, TACET_FULL_LEVEL));
+        assert_false(tacet_store_verify(&store, &coder));
         flip(bit);
     }
 }
 
-TEST(two_flips_in_one_column_break_the_seal_or_at_worst_the_hash) {
+TEST(two_flips_in_one_column_break_the_checksum_or_at_worst_the_hash) {
     load(TACET_GUARD_REPAIR, 0);
     const size_t block_bits = 8 * TACET_CHECKSUM_BLOCK;
     for (size_t bit = 0; bit < block_bits; ++bit) {
         flip(bit);
         flip(bit + 21 * block_bits);
         const bool overflows = bit % 64 >= 62;
-        assert_true(overflows || !tacet_store_verify(&store, &coder, TACET_FULL_LEVEL));
+        assert_true(overflows || !tacet_store_verify(&store, &coder));
         assert_false(tacet_store_piece_intact(&store, TACET_LAYER_WORDS));
         flip(bit);
         flip(bit + 21 * block_bits);
     }
 }
 
-TEST(a_pruned_layer_checks_all_that_it_runs_and_not_the_rest) {
-    load(TACET_GUARD_REPAIR, 0);
-    for (unsigned level = 1; level < TACET_FULL_LEVEL; level += 3) {
-        size_t unchecked = 0;
-        for (size_t group = 0; group < TACET_GROUPS; ++group) {
-            for (size_t rank = 0; rank < TACET_NEURONS; ++rank) {
-                float* last = &store.working.layer.weights[group][rank][TACET_GROUP_SIZE - 1];
-                *last = -*last;
-                const bool sealed = tacet_store_verify(&store, &coder, level);
-                *last = -*last;
-                assert_false(sealed && rank < store.working.kept[level].bundles[group]);
-                unchecked += sealed;
-            }
-        }
-        assert_true(unchecked > 0);
-    }
-}
-
-TEST(blank_memory_is_not_sealed) {
+TEST(blank_memory_fails_the_checksum) {
     memset(&store, 0, sizeof store);
-    assert_false(tacet_store_verify(&store, &coder, TACET_FULL_LEVEL));
+    assert_false(tacet_store_verify(&store, &coder));
 }
 
 static size_t bytes_reached(TacetGuardMode mode) {
     memset(&store, 0, sizeof store);
     TacetFaults faults = tacet_faults_start((TacetBurst){.flip_chance = 1}, (TacetRandom){1});
-    tacet_store_strike(&store, mode, &faults);
+    tacet_simulator_strike_store(&store, mode, &faults);
     size_t reached = 0;
     for (size_t i = 0; i < sizeof store; ++i) {
         reached += ((const uint8_t*)&store)[i] == UINT8_MAX;
@@ -104,31 +88,33 @@ static size_t bytes_reached(TacetGuardMode mode) {
 }
 
 TEST(faults_reach_every_byte_that_a_setting_keeps) {
-    const TacetLayer* layer = &store.working.layer;
-    const size_t working = sizeof layer->biases + sizeof layer->weights + sizeof layer->inputs +
-                           sizeof store.working.kept;
+    const size_t working = sizeof store.working;
     assert_int_equal(bytes_reached(TACET_GUARD_OFF), working);
     assert_int_equal(bytes_reached(TACET_GUARD_CODED), sizeof store.coded);
     assert_int_equal(bytes_reached(TACET_GUARD_REPAIR),
-                     working + sizeof store.checksums + sizeof store.hashes + sizeof store.words);
+                     working + sizeof store.checksum + sizeof store.hashes + sizeof store.words);
 }
 
 TEST(wild_indices_and_counts_touch_no_other_memory) {
     load(TACET_GUARD_REPAIR, 0);
-    memset(store.working.layer.inputs, UINT8_MAX, sizeof store.working.layer.inputs);
-    memset(store.working.kept, UINT8_MAX, sizeof store.working.kept);
+    TacetLayer* layer = &store.working.layer;
+    memset(&layer->ranking, UINT8_MAX, sizeof layer->ranking);
     tacet_store_run(&store, &coder, TACET_GUARD_REPAIR, 1, &rig->inputs, rig->sums);
-    assert_false(tacet_store_verify(&store, &coder, 1));
-    assert_memory_equal(rig->sums, store.working.layer.biases, sizeof store.working.layer.biases);
+    assert_false(tacet_store_verify(&store, &coder));
+    for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
+        for (size_t tile = 0; tile < TACET_TILES; ++tile) {
+            assert_true(rig->sums->at[neuron][tile] ==
+                        TACET_GRID_STEP * (float)layer->biases[neuron][tile]);
+        }
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_setting_gives_the_plain_sums_at_every_level),
-        cmocka_unit_test(a_flip_anywhere_in_the_working_copy_breaks_the_seal),
-        cmocka_unit_test(two_flips_in_one_column_break_the_seal_or_at_worst_the_hash),
-        cmocka_unit_test(a_pruned_layer_checks_all_that_it_runs_and_not_the_rest),
-        cmocka_unit_test(blank_memory_is_not_sealed),
+        cmocka_unit_test(a_flip_anywhere_in_the_working_copy_breaks_the_checksum),
+        cmocka_unit_test(two_flips_in_one_column_break_the_checksum_or_at_worst_the_hash),
+        cmocka_unit_test(blank_memory_fails_the_checksum),
         cmocka_unit_test(faults_reach_every_byte_that_a_setting_keeps),
         cmocka_unit_test(wild_indices_and_counts_touch_no_other_memory),
     };

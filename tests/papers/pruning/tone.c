@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LAST = TACET_LAYERS - 1, VALUES = sizeof(Network) / sizeof(float), TAPED_BATCHES = 16 };
+enum { VALUES = sizeof(Network) / sizeof(float), BLOCK = 16 };
 
 static const float RADIANS_A_SAMPLE = 2 * (float)M_PI * 0.2F / 5;
 static const float LEARNING_RATE = 0.1F;
@@ -17,9 +17,10 @@ static const TacetRpropRule RPROP = {
 typedef struct {
     TacetLayer layers[TACET_LAYERS];
     TacetLayer transposed[TACET_LAYERS];
-    TacetLayerTape tapes[TAPED_BATCHES][TACET_LAYERS];
-    TacetKept all;
-    const TacetMatmulKernel* connect;
+    TacetRecord inputs[TACET_LAYERS][BLOCK]; ///< Of each layer, for each batch of a block.
+    TacetRecord scratch[BLOCK];
+    TacetActivations deltas[BLOCK];
+    const TacetMatmulKernel* matmul;
     const TacetGradientKernel* gradient;
 } Pass;
 
@@ -66,10 +67,10 @@ static Pass* pass_new(const Network* network) {
     Pass* self = allocate(1, sizeof *self);
     TacetCpu cpu = TACET_CPU_BEST;
     tacet_cpu_resolve(&cpu);
-    self->connect = TACET_CHOOSE(tacet_matmul, cpu);
+    self->matmul = TACET_CHOOSE(tacet_matmul, cpu);
     self->gradient = TACET_CHOOSE(tacet_gradient, cpu);
-    memset(&self->all, TACET_NEURONS, sizeof self->all);
-    TacetRanking natural = {0};
+    TacetRanking natural;
+    memset(natural.kept, TACET_NEURONS, sizeof natural.kept);
     for (size_t i = 0; i < sizeof natural.inputs; ++i) {
         natural.inputs[i / TACET_NEURONS][i % TACET_NEURONS] = (uint8_t)(i % TACET_NEURONS);
     }
@@ -77,45 +78,49 @@ static Pass* pass_new(const Network* network) {
         TacetStoredLayer stored;
         tacet_layer_round(&network->layers[layer], &stored);
         tacet_layer_load(&self->layers[layer], &stored, &natural);
-        tacet_layer_transpose(&self->layers[layer], &self->all, &self->transposed[layer]);
+        tacet_layer_transpose(&self->layers[layer], TACET_FULL_LEVEL, &self->transposed[layer]);
     }
     return self;
 }
 
-/// Copies `from` where `gate` is positive, and zeroes the rest. It may write over either.
-static void let_through(const TacetActivations* from, const TacetActivations* gate,
-                        TacetActivations* to) {
+/// Zeroes `values` wherever `gate` is not positive.
+static void let_through(TacetActivations* values, const TacetRecord* gate) {
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
-        float row[TACET_TILES];
         for (size_t lane = 0; lane < TACET_TILES; ++lane) {
-            row[lane] = from->at[neuron][lane] * (float)(gate->at[neuron][lane] > 0);
+            values->at[neuron][lane] *= (float)(gate->at[neuron][lane] > 0);
         }
-        memcpy(to->at[neuron], row, sizeof row);
     }
 }
 
-/// Leaves each output's error in place of its sum.
-static void forward(const Pass* self, const Batch* batch, TacetLayerTape* tapes) {
-    tapes[0].inputs = batch->noisy;
+/// Leaves each output's error in the deltas of this place in the block.
+static void forward(Pass* self, const Batch* batch, size_t place) {
+    TacetActivations* values = &self->deltas[place];
+    *values = batch->noisy;
     for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
-        self->connect->run(&self->layers[layer], &self->all, &tapes[layer].inputs,
-                           &tapes[layer].sums);
-        if (layer < LAST) {
-            let_through(&tapes[layer].sums, &tapes[layer].sums, &tapes[layer + 1].inputs);
+        for (size_t neuron = 0; layer > 0 && neuron < TACET_NEURONS; ++neuron) {
+            for (size_t lane = 0; lane < TACET_TILES; ++lane) {
+                values->at[neuron][lane] *= (float)(values->at[neuron][lane] > 0);
+            }
         }
+        self->gradient->record(values, &self->inputs[layer][place]);
+        self->matmul->run(&self->layers[layer], TACET_FULL_LEVEL, values, values);
     }
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
         for (size_t lane = 0; lane < TACET_TILES; ++lane) {
-            tapes[LAST].sums.at[neuron][lane] -= batch->clean.at[neuron][lane];
+            values->at[neuron][lane] -= batch->clean.at[neuron][lane];
         }
     }
 }
 
-static void backward(const Pass* self, TacetLayerTape* tapes) {
-    for (size_t layer = LAST; layer > 0; --layer) {
-        TacetActivations slope;
-        self->connect->run(&self->transposed[layer], &self->all, &tapes[layer].sums, &slope);
-        let_through(&slope, &tapes[layer - 1].sums, &tapes[layer - 1].sums);
+static void backward(Pass* self, size_t count, Network* gradient) {
+    for (size_t layer = TACET_LAYERS; layer-- > 0;) {
+        const TacetLayerBlock block = {self->inputs[layer], self->deltas,
+                                       layer > 0 ? &self->transposed[layer] : NULL, count,
+                                       self->scratch};
+        self->gradient->backward(&block, &gradient->layers[layer]);
+        for (size_t place = 0; layer > 0 && place < count; ++place) {
+            let_through(&self->deltas[place], &self->inputs[layer][place]);
+        }
     }
 }
 
@@ -127,8 +132,8 @@ double network_error(const Network* self, const Examples* examples) {
     Pass* pass = pass_new(self);
     float squares[TACET_NEURONS][TACET_TILES] = {0};
     for (size_t batch = 0; batch < examples->count; ++batch) {
-        forward(pass, &examples->batches[batch], pass->tapes[0]);
-        const TacetActivations* errors = &pass->tapes[0][LAST].sums;
+        forward(pass, &examples->batches[batch], 0);
+        const TacetActivations* errors = pass->deltas;
         for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
             for (size_t lane = 0; lane < TACET_TILES; ++lane) {
                 squares[neuron][lane] += errors->at[neuron][lane] * errors->at[neuron][lane];
@@ -143,22 +148,26 @@ double network_error(const Network* self, const Examples* examples) {
     return total / (double)outputs_in(examples);
 }
 
-static void square(void* floats, size_t bytes) {
-    float* values = floats;
-    for (size_t i = 0; i < bytes / sizeof *values; ++i) {
-        values[i] *= values[i];
+/// Adds one layer's second derivatives to `curvature`, and replaces those for its sums with those
+/// for its inputs. They go back as first ones do, with the weights and inputs squared. Squares do
+/// not fit the kernels' 16 bits.
+static void backward_twice(const TacetLayerValues* layer, const TacetRecord* inputs,
+                           TacetActivations* seconds, TacetLayerValues* curvature) {
+    TacetActivations earlier = {0};
+    for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
+        for (size_t input = 0; input < TACET_NEURONS; ++input) {
+            const float weight = layer->weights[neuron][input];
+            float sum = 0;
+            for (size_t lane = 0; lane < TACET_TILES; ++lane) {
+                const float value = (float)inputs->at[input][lane] / TACET_INPUT_SCALE;
+                sum += value * value * seconds->at[neuron][lane];
+                earlier.at[input][lane] += weight * weight * seconds->at[neuron][lane];
+            }
+            curvature->weights[neuron][input] += sum;
+        }
     }
-}
-
-// Second derivatives go back as first ones do, with the weights and inputs squared and a 1 for
-// each output's error.
-static void make_second_order(TacetLayerTape* tapes) {
-    for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
-        square(&tapes[layer].inputs, sizeof tapes[layer].inputs);
-    }
-    for (size_t i = 0; i < TACET_NEURONS * TACET_TILES; ++i) {
-        tapes[LAST].sums.at[i / TACET_TILES][i % TACET_TILES] = 1;
-    }
+    let_through(&earlier, inputs);
+    *seconds = earlier;
 }
 
 static void scale_and_join_lanes(TacetLayerValues* layer, float scale) {
@@ -176,55 +185,60 @@ static void scale_and_join_lanes(TacetLayerValues* layer, float scale) {
     }
 }
 
-static void differentiate(const Network* self, const Examples* examples, bool twice, Network* out) {
-    Pass* pass = pass_new(self);
-    for (size_t layer = 0; twice && layer < TACET_LAYERS; ++layer) {
-        square(pass->transposed[layer].weights, sizeof pass->transposed[layer].weights);
-    }
-    *out = (Network){0};
-    for (size_t batch = 0; batch < examples->count; ++batch) {
-        const size_t tape = batch % TAPED_BATCHES;
-        forward(pass, &examples->batches[batch], pass->tapes[tape]);
-        if (twice) {
-            make_second_order(pass->tapes[tape]);
-        }
-        backward(pass, pass->tapes[tape]);
-        const bool full = tape + 1 == TAPED_BATCHES || batch + 1 == examples->count;
-        for (size_t layer = 0; full && layer < TACET_LAYERS; ++layer) {
-            pass->gradient->add(&pass->tapes[0][layer], tape + 1, TACET_LAYERS,
-                                &out->layers[layer]);
-        }
-    }
+/// Turns derivatives of half the summed squares into those of their mean.
+static void finish(Network* derivatives, const Examples* examples) {
     for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
-        scale_and_join_lanes(&out->layers[layer], 2 / outputs_in(examples));
+        scale_and_join_lanes(&derivatives->layers[layer], 2 / outputs_in(examples));
     }
-    free(pass);
 }
 
 void network_gradient(const Network* self, const Examples* examples, Network* gradient) {
-    differentiate(self, examples, false, gradient);
+    Pass* pass = pass_new(self);
+    *gradient = (Network){0};
+    for (size_t batch = 0; batch < examples->count; ++batch) {
+        const size_t place = batch % BLOCK;
+        forward(pass, &examples->batches[batch], place);
+        if (place + 1 == BLOCK || batch + 1 == examples->count) {
+            backward(pass, place + 1, gradient);
+        }
+    }
+    finish(gradient, examples);
+    free(pass);
 }
 
 void network_curvature(const Network* self, const Examples* examples, Network* curvature) {
-    differentiate(self, examples, true, curvature);
+    Pass* pass = pass_new(self);
+    *curvature = (Network){0};
+    for (size_t batch = 0; batch < examples->count; ++batch) {
+        forward(pass, &examples->batches[batch], 0);
+        for (size_t i = 0; i < TACET_NEURONS * TACET_TILES; ++i) {
+            pass->deltas->at[i / TACET_TILES][i % TACET_TILES] = 1;
+        }
+        for (size_t layer = TACET_LAYERS; layer-- > 0;) {
+            backward_twice(&self->layers[layer], pass->inputs[layer], pass->deltas,
+                           &curvature->layers[layer]);
+        }
+    }
+    finish(curvature, examples);
+    free(pass);
 }
 
 void network_train(Network* self, const Examples* examples, size_t plain_epochs,
                    size_t rprop_epochs) {
     Network gradient;
     float* values = (float*)self;
-    const float* slopes = (const float*)&gradient;
+    const float* derivatives = (const float*)&gradient;
     for (size_t step = 0; step < plain_epochs * examples->count; ++step) {
         network_gradient(self, &(Examples){&examples->batches[step % examples->count], 1},
                          &gradient);
         for (size_t i = 0; i < VALUES; ++i) {
-            values[i] -= LEARNING_RATE * slopes[i];
+            values[i] -= LEARNING_RATE * derivatives[i];
         }
     }
     TacetRpropState* states = allocate(VALUES, sizeof *states);
     for (size_t epoch = 0; epoch < rprop_epochs; ++epoch) {
         network_gradient(self, examples, &gradient);
-        tacet_rprop_update(&RPROP, slopes, VALUES, states, values);
+        tacet_rprop_update(&RPROP, derivatives, VALUES, states, values);
     }
     free(states);
 }
