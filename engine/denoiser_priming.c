@@ -4,7 +4,6 @@
 #include "denoiser_state.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -136,6 +135,6 @@ TacetStatus tacet_denoiser_prime(TacetDenoiser* self, const float* const* openin
     // The hum was tracked in hops that start at the first frame, whether or not that is silent.
     self->has_heard = true;
     warm_up(self, without_hum, used);
-    free(trial);
+    tacet_free(trial);
     return TACET_OK;
 }

@@ -1,6 +1,5 @@
 #include "denoiser_state.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /// A borrowed model still needs `music` and the detector beside it, unless it keeps music itself.
@@ -114,9 +113,9 @@ void tacet_denoiser_free(TacetDenoiser* self) {
         tacet_model_free(self->own_models[kind]);
     }
     tacet_model_free(self->detector);
-    free(self->states);
-    free(self->hums);
-    free(self);
+    tacet_free(self->states);
+    tacet_free(self->hums);
+    tacet_free(self);
 }
 
 void tacet_denoiser_rewind(TacetDenoiser* self) {

@@ -11,6 +11,18 @@ void* tacet_allocate(size_t count, size_t size) {
         return NULL;
     }
     const size_t bytes = (count * size / ALIGNMENT + 1) * ALIGNMENT;
+#ifdef _WIN32
+    void* memory = _aligned_malloc(bytes, ALIGNMENT);
+#else
     void* memory = aligned_alloc(ALIGNMENT, bytes);
+#endif
     return memory ? memset(memory, 0, bytes) : NULL;
+}
+
+void tacet_free(void* memory) {
+#ifdef _WIN32
+    _aligned_free(memory);
+#else
+    free(memory);
+#endif
 }

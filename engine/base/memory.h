@@ -6,8 +6,10 @@
 /// Aligns a field for the widest vector.
 #define TACET_ALIGNED _Alignas(64)
 
-/// Returns zeroed, vector-aligned memory for free(), or NULL. Every page has been touched, so the
-/// audio thread takes no page faults on it.
+/// Returns zeroed, vector-aligned memory for tacet_free, or NULL. Every page has been touched, so
+/// the audio thread takes no page faults on it.
 void* tacet_allocate(size_t count, size_t size);
+
+void tacet_free(void* memory);
 
 #endif

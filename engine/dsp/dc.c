@@ -7,7 +7,8 @@ static const float low_pass_rate = 0.15F;
 static const float slow_rate = 0.003F;
 static const float quick_rate = 0.5F;
 
-/// An offset with less of the power than this is hardly followed, so sound without one is left alone.
+/// An offset with less of the power than this is hardly followed, so sound without one is left
+/// alone.
 static const float faint_share = 0.01F;
 
 /// One hop of a bass note can pass for DC, so the first needs this much more power than the rest.

@@ -2,8 +2,6 @@
 
 #include "guard/simulator.h"
 
-#include <stdlib.h>
-
 enum { SIDE_SCRUB_HOPS = 4 }; ///< The side slots are scrubbed this many times more slowly.
 
 typedef struct {
@@ -67,7 +65,7 @@ TacetGuard* tacet_guard_new(const TacetModel* const* models, size_t slots, unsig
 }
 
 void tacet_guard_free(TacetGuard* self) {
-    free(self);
+    tacet_free(self);
 }
 
 /// Marks for reloading every slot that holds another model or form, or may be damaged.

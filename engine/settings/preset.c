@@ -48,7 +48,7 @@ static TacetStatus read_control(Reader* self, const char* key, const char* value
 
 static TacetStatus read_words(char* field, size_t size, const char* value, TacetTextError* error) {
     if (strlen(value) >= size) {
-        return tacet_text_refuse(error, "the value is over %zu bytes", size - 1);
+        return tacet_text_refuse(error, "the value is over %d bytes", (int)size - 1);
     }
     memcpy(field, value, strlen(value) + 1);
     return TACET_OK;

@@ -47,7 +47,7 @@ static void take_line(TacetLines* self) {
             continue;
         }
         if (length + 1 == sizeof self->line) {
-            self->status = tacet_text_refuse(self->error, "the line is over %zu bytes", length);
+            self->status = tacet_text_refuse(self->error, "the line is over %d bytes", (int)length);
             break;
         }
         self->line[length++] = byte;
@@ -79,10 +79,16 @@ char* tacet_text_trim(char* text) {
 }
 
 bool tacet_text_number(const char** text, float* number) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     char* end = NULL;
+#ifdef _WIN32
+    _locale_t plain = _create_locale(LC_ALL, "C");
+    *number = (float)_strtod_l(*text, &end, plain);
+    _free_locale(plain);
+#else
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     *number = strtof_l(*text, &end, plain);
     freelocale(plain);
+#endif
     const bool found = end != *text && isfinite(*number);
     *text = end + strspn(end, spaces);
     return found;
@@ -106,12 +112,18 @@ bool tacet_text_same(const char* typed, const char* word) {
 
 __attribute__((format(printf, 3, 0))) static void append(char* text, size_t size,
                                                          const char* format, va_list values) {
+    const size_t length = strlen(text);
+#ifdef _WIN32
+    _locale_t plain = _create_locale(LC_ALL, "C");
+    _vsnprintf_s_l(text + length, size - length, _TRUNCATE, format, plain, values);
+    _free_locale(plain);
+#else
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     locale_t before = uselocale(plain);
-    const size_t length = strlen(text);
     vsnprintf(text + length, size - length, format, values);
     uselocale(before);
     freelocale(plain);
+#endif
 }
 
 void tacet_text_append(char* text, size_t size, const char* format, ...) {

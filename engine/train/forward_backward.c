@@ -7,7 +7,6 @@
 #include "train/loss.h"
 #include "train/meter_loss.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -123,7 +122,7 @@ void tacet_forward_backward_free(TacetForwardBackward* self) {
             tacet_fft_destroy(&self->analysers[transform].stft.fft);
         }
         tacet_fft_destroy(&self->loss.fft);
-        free(self);
+        tacet_free(self);
     }
 }
 

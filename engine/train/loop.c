@@ -69,7 +69,7 @@ void tacet_augmenter_free(TacetAugmenter* self) {
         fftwf_destroy_plan(self->forward[speed]);
     }
     fftwf_destroy_plan(self->inverse);
-    free(self);
+    tacet_free(self);
 }
 
 TacetSource tacet_loop_begin(TacetAugmenter* self, TacetDraw* draw, float chance_of_new_speed) {

@@ -2,8 +2,6 @@
 #include "net/network.h"
 #include "train/trainer_state.h"
 
-#include <stdlib.h>
-
 /// Integrators start spread from 10 ms to half a second, the comb filter nearly off, and echo kept.
 static float first_bias(bool is_hidden, bool is_output, bool has_echo, size_t neuron) {
     if (is_hidden && neuron < TACET_INTEGRATORS) {
@@ -152,12 +150,12 @@ void tacet_trainer_free(TacetTrainer* self) {
     for (size_t thread = 0; thread < self->threads; ++thread) {
         tacet_augmenter_free(self->workers[thread].augmenter);
         tacet_forward_backward_free(self->workers[thread].pass);
-        free(self->workers[thread].example);
+        tacet_free(self->workers[thread].example);
     }
     tacet_model_free(self->current.model);
-    free(self->pool);
-    free(self->validation);
-    free(self->progress);
-    free(self->gradients);
-    free(self);
+    tacet_free(self->pool);
+    tacet_free(self->validation);
+    tacet_free(self->progress);
+    tacet_free(self->gradients);
+    tacet_free(self);
 }

@@ -13,7 +13,11 @@ static TacetRpropRule rule_now(const TacetTrainer* self) {
     const float rise = (float)(self->steps_done + 1) / 50;
     const float care = self->continues ? fminf(1, sqrtf((float)self->steps / settling_steps)) : 1;
     const float least = usual_step * care * fminf(rise, 1 - tacet_trainer_share_done(self));
-    return (TacetRpropRule){.grow = 1.2F, .shrink = 0.7F, .least_step = least, .most_step = 4 * least, .momentum = 0.8F};
+    return (TacetRpropRule){.grow = 1.2F,
+                            .shrink = 0.7F,
+                            .least_step = least,
+                            .most_step = 4 * least,
+                            .momentum = 0.8F};
 }
 
 /// Draws the later-ranked connections towards zero. They become small corrections, so the ranking
@@ -50,7 +54,8 @@ static void apply(TacetLayerProgress* progress, const TacetLayerValues* move, fl
     float* weights = (float*)&progress->weights;
     float* average = (float*)&progress->average;
     for (size_t i = 0; i < TACET_LAYER_VALUES; ++i) {
-        const float kept = i < (size_t)TACET_NEURONS * TACET_NEURONS ? 1 - decay : 1; // Biases do not decay.
+        const float kept =
+            i < (size_t)TACET_NEURONS * TACET_NEURONS ? 1 - decay : 1; // Biases do not decay.
         const float weight = kept * weights[i] + ((const float*)move)[i];
         weights[i] = weight > limit ? limit : weight < -limit ? -limit : weight;
         average[i] += averaging * (weights[i] - average[i]);

@@ -80,8 +80,9 @@ TEST(the_gate_turns_pauses_down_and_keeps_speech) {
 
 // A click is a jump from one sample to the next far larger than the tone itself makes.
 TEST(no_control_clicks) {
-    const TacetControl controls[] = {TACET_REDUCTION, TACET_MODEL, TACET_GATE,   TACET_ECONOMY,
-                                     TACET_LISTEN,    TACET_GUARD, TACET_ENABLED, TACET_KEEP_MUSIC, TACET_DEREVERB};
+    const TacetControl controls[] = {TACET_REDUCTION, TACET_MODEL,      TACET_GATE,
+                                     TACET_ECONOMY,   TACET_LISTEN,     TACET_GUARD,
+                                     TACET_ENABLED,   TACET_KEEP_MUSIC, TACET_DEREVERB};
     enum { BLOCK = 4001 };
     for (size_t c = 0; c < COUNT_OF(controls); ++c) {
         const TacetValueInfo* info = tacet_control_info(controls[c]);

@@ -3,7 +3,16 @@
 #include "net/model.h"
 #include "rig.h"
 
-enum { VERSION_AT = 8, NETWORKS_AT = 10, VERSION_1_WEIGHTS_AT = 12, TOPOLOGY_AT = 12, TRANSFORM_AT = 14, PURPOSE_AT = 16, WEIGHTS_AT = 18, HASH_BYTES = 8 };
+enum {
+    VERSION_AT = 8,
+    NETWORKS_AT = 10,
+    VERSION_1_WEIGHTS_AT = 12,
+    TOPOLOGY_AT = 12,
+    TRANSFORM_AT = 14,
+    PURPOSE_AT = 16,
+    WEIGHTS_AT = 18,
+    HASH_BYTES = 8
+};
 
 static uint8_t bytes[TACET_MODEL_MAX_BYTES];
 
@@ -38,10 +47,12 @@ TEST(a_model_comes_back_whole) {
         assert_int_equal(tacet_model_builtin(kind, &first), TACET_OK);
         assert_int_equal(tacet_model_parse(bytes, tacet_model_write(first, bytes), &second),
                          TACET_OK);
-        assert_memory_equal(first, second, sizeof *first + first->shape.networks * sizeof *first->networks);
+        assert_memory_equal(first, second,
+                            sizeof *first + first->shape.networks * sizeof *first->networks);
         assert_int_equal(tacet_model_connections(first) > 10800,
                          kind == TACET_MODEL_DEEP || kind == TACET_MODEL_FINE);
-        assert_int_equal(tacet_model_purpose(first) == TACET_KEEPS_CHANGES, kind == TACET_MODEL_MUSIC);
+        assert_int_equal(tacet_model_purpose(first) == TACET_KEEPS_CHANGES,
+                         kind == TACET_MODEL_MUSIC);
         assert_int_equal(tacet_model_latency(first, 44100), tacet_builtin_latency(kind, 44100));
         tacet_model_free(first);
         tacet_model_free(second);
@@ -49,7 +60,8 @@ TEST(a_model_comes_back_whole) {
 }
 
 TEST(version_2_is_little_endian_with_a_known_hash) {
-    TacetModel* model = tacet_model_new((TacetShape){1, TACET_CASCADE, TACET_LONG_TRANSFORM, TACET_DETECTS_MUSIC});
+    TacetModel* model =
+        tacet_model_new((TacetShape){1, TACET_CASCADE, TACET_LONG_TRANSFORM, TACET_DETECTS_MUSIC});
     model->networks[0].layers[0].weights[0][1] = -2;
     assert_int_equal(tacet_model_write(model, bytes), 27674);
     assert_memory_equal(bytes, "TACETNET\2\0\1\0\0\0\1\0\2\0\0\0\xFE\xFF", 22);
@@ -63,8 +75,8 @@ static TacetModel* random_version_1_model(void) {
         VALUES = 2 * 3 * (60 + 16) * 60,
         SIZE = VERSION_1_WEIGHTS_AT + 2 * (VALUES + 9 * 32) + HASH_BYTES
     };
-    uint8_t* at =
-        (uint8_t*)memcpy(memset(bytes, 0, SIZE), "TACETNET\1\0", NETWORKS_AT) + VERSION_1_WEIGHTS_AT;
+    uint8_t* at = (uint8_t*)memcpy(memset(bytes, 0, SIZE), "TACETNET\1\0", NETWORKS_AT) +
+                  VERSION_1_WEIGHTS_AT;
     TacetRandom random = {1};
     for (size_t i = 0; i < VALUES; ++i) {
         tacet_put(&at, tacet_random_below(&random, 51) - 25, 2);
@@ -87,11 +99,13 @@ enum { PARTS = 8 };
 typedef enum { MONO, PAIR, APART } Layout;
 
 /// What the last channel loses in each quarter of a second, with a profile from half-way.
-static void measure_drops(const TacetModel* model, double rate_hz, Layout layout, double* drops_db) {
+static void measure_drops(const TacetModel* model, double rate_hz, Layout layout,
+                          double* drops_db) {
     const size_t part = (size_t)(rate_hz / 4);
     const size_t last = layout != MONO;
     TacetDenoiser* denoiser = NULL;
-    assert_int_equal(tacet_denoiser_new(&(TacetSetup){rate_hz, 1 + (unsigned)last, model}, &denoiser), TACET_OK);
+    assert_int_equal(
+        tacet_denoiser_new(&(TacetSetup){rate_hz, 1 + (unsigned)last, model}, &denoiser), TACET_OK);
     tacet_denoiser_set(denoiser, TACET_ECONOMY, 0);
     tacet_denoiser_set(denoiser, TACET_KEEP_MUSIC, 0);
     tacet_denoiser_set(denoiser, TACET_LINK, (float)(layout == PAIR));
@@ -106,7 +120,8 @@ static void measure_drops(const TacetModel* model, double rate_hz, Layout layout
     float* out[2] = {signal_new(part), signal_new(part)};
     for (size_t i = 0; i < PARTS; ++i) {
         tacet_denoiser_set(denoiser, TACET_LEARN, (float)(i < PARTS / 2));
-        tacet_denoiser_process(denoiser, (const float*[]){in[0] + i * part, in[1] + i * part}, out, part);
+        tacet_denoiser_process(denoiser, (const float*[]){in[0] + i * part, in[1] + i * part}, out,
+                               part);
         drops_db[i] = drop_db(in[last] + i * part, out[last], 0, part);
     }
     tacet_denoiser_free(denoiser);
@@ -163,7 +178,9 @@ TEST(a_true_hash_does_not_excuse_a_wrong_field) {
         uint16_t value;
         TacetStatus status;
     } cases[] = {
-        {VERSION_AT, 3, TACET_NEWER_FORMAT}, {VERSION_AT, 1, TACET_DAMAGED}, {TOPOLOGY_AT, 2, TACET_DAMAGED}, {TRANSFORM_AT, 2, TACET_DAMAGED}, {PURPOSE_AT, 3, TACET_DAMAGED}, {VERSION_AT, 0, TACET_DAMAGED},
+        {VERSION_AT, 3, TACET_NEWER_FORMAT}, {VERSION_AT, 1, TACET_DAMAGED},
+        {TOPOLOGY_AT, 2, TACET_DAMAGED},     {TRANSFORM_AT, 2, TACET_DAMAGED},
+        {PURPOSE_AT, 3, TACET_DAMAGED},      {VERSION_AT, 0, TACET_DAMAGED},
         {NETWORKS_AT, 0, TACET_DAMAGED},     {NETWORKS_AT, 2, TACET_DAMAGED},
         {WEIGHTS_AT, 512, TACET_DAMAGED},    {WEIGHTS_AT, 511, TACET_OK},
     };
@@ -178,7 +195,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_comes_back_whole),
         cmocka_unit_test(version_2_is_little_endian_with_a_known_hash),
-cmocka_unit_test(a_version_1_model_is_written_as_it_was_read),
+        cmocka_unit_test(a_version_1_model_is_written_as_it_was_read),
         cmocka_unit_test(version_1_weights_keep_their_meaning),
         cmocka_unit_test(any_flipped_bit_or_cut_is_refused),
         cmocka_unit_test(a_true_hash_does_not_excuse_a_wrong_field),

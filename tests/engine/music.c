@@ -17,7 +17,8 @@ static float* tune(void) {
                 const double seconds = (double)i / RATE;
                 double sum = 0;
                 for (int harmonic = 1; harmonic <= 6; ++harmonic) {
-                    sum += sin(2 * M_PI * hz * harmonic * seconds) * exp(-(2 + harmonic) * seconds) / harmonic;
+                    sum += sin(2 * M_PI * hz * harmonic * seconds) *
+                           exp(-(2 + harmonic) * seconds) / harmonic;
                 }
                 samples[beat * BEAT + i] += (float)(0.08 * fmin(1, seconds / 0.004) * sum);
             }
@@ -98,10 +99,13 @@ TEST(hum_goes_from_under_words_by_the_reduction) {
         }
     }
     for (int is_file = 0; is_file <= 1; ++is_file) {
-        TacetDenoiser* denoiser = denoiser_with(TACET_MODEL, is_file ? TACET_MODEL_FINE : TACET_MODEL_DEEP);
+        TacetDenoiser* denoiser =
+            denoiser_with(TACET_MODEL, is_file ? TACET_MODEL_FINE : TACET_MODEL_DEEP);
         float* out = clean_with(is_file ? primed(denoiser, in) : denoiser, in, COUNT);
         const size_t first = is_file ? 0 : SECONDS(3);
-        assert_between(hum_db(in, speech, first, SECONDS(1.9)) - hum_db(out, speech, first, SECONDS(1.9)), 19, 25);
+        assert_between(hum_db(in, speech, first, SECONDS(1.9)) -
+                           hum_db(out, speech, first, SECONDS(1.9)),
+                       19, 25);
         free(out);
     }
     free(speech);
@@ -110,8 +114,10 @@ TEST(hum_goes_from_under_words_by_the_reduction) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_model_keeps_music_from_a_files_first_sample_and_a_streams_first_second),
-        cmocka_unit_test(the_meter_tells_music_from_speech_which_is_cleaned_as_with_the_control_off),
+        cmocka_unit_test(
+            every_model_keeps_music_from_a_files_first_sample_and_a_streams_first_second),
+        cmocka_unit_test(
+            the_meter_tells_music_from_speech_which_is_cleaned_as_with_the_control_off),
         cmocka_unit_test(dereverb_and_the_gate_leave_kept_music_alone),
         cmocka_unit_test(hum_goes_from_under_words_by_the_reduction),
     };

@@ -81,7 +81,8 @@ static TacetModel* model_with_even_table(void) {
         TacetErrorRow* errors = &model->errors[row];
         errors->whole = powf(10, -0.1F * (float)(TACET_TABLE_STEP_DB * row));
         for (int share = 1; share <= TACET_FULL_LEVEL; ++share) {
-            errors->added[share] = errors->whole * (powf(10, 0.1F * (float)(TACET_FULL_LEVEL - share)) - 1);
+            errors->added[share] =
+                errors->whole * (powf(10, 0.1F * (float)(TACET_FULL_LEVEL - share)) - 1);
         }
     }
     return model;
@@ -90,7 +91,8 @@ static TacetModel* model_with_even_table(void) {
 TEST(economy_75_holds_the_error_at_its_value_for_0_db) {
     TacetModel* model = model_with_even_table();
     for (unsigned snr_db = 5; snr_db <= 10; snr_db += 5) {
-        assert_int_equal(tacet_share_needed(model, (float)snr_db + 0.5F, 75), TACET_FULL_LEVEL - snr_db);
+        assert_int_equal(tacet_share_needed(model, (float)snr_db + 0.5F, 75),
+                         TACET_FULL_LEVEL - snr_db);
     }
     tacet_model_free(model);
 }
@@ -208,8 +210,8 @@ int main(void) {
         cmocka_unit_test(the_smallest_connections_go_first),
         cmocka_unit_test(more_economy_never_takes_more_connections),
         cmocka_unit_test(at_the_default_economy_connections_fall_as_the_snr_rises),
-cmocka_unit_test(a_long_pause_is_pruned_and_a_slam_gets_every_connection_within_20_ms),
-cmocka_unit_test(no_budget_wrecks_the_sound),
+        cmocka_unit_test(a_long_pause_is_pruned_and_a_slam_gets_every_connection_within_20_ms),
+        cmocka_unit_test(no_budget_wrecks_the_sound),
         cmocka_unit_test(economy_75_holds_the_error_at_its_value_for_0_db),
         cmocka_unit_test(the_controller_prunes_slowly_holds_still_and_regrows_at_once),
         cmocka_unit_test(a_budget_overrides_economy_and_can_be_handed_back),

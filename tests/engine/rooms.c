@@ -16,7 +16,8 @@ static Room speech_in_a_room(void) {
     TacetRandom random = {1};
     for (size_t reflection = 0; reflection < REFLECTIONS; ++reflection) {
         const size_t delay = SECONDS(0.005) + tacet_random_below(&random, SECONDS(0.6));
-        const float gain = 0.15F * tacet_random_normal(&random) * powf(10, -3 * (float)delay / (0.8F * RATE));
+        const float gain =
+            0.15F * tacet_random_normal(&random) * powf(10, -3 * (float)delay / (0.8F * RATE));
         for (size_t i = delay; i < COUNT; ++i) {
             room.whole[i] += gain * speech[i - delay];
             room.early[i] += delay < EARLY ? gain * speech[i - delay] : 0;

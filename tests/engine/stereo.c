@@ -32,7 +32,8 @@ static double gain_db(const float* speech, const float* out) {
 
 TEST(link_treats_one_source_alike_and_without_it_channels_are_alone) {
     for (int linked = 0; linked <= 1; ++linked) {
-        float* both[2] = {noisy_speech(COUNT, 10), linked ? noisy_speech(COUNT, 10) : signal_noise(COUNT, -20, 4)};
+        float* both[2] = {noisy_speech(COUNT, 10),
+                          linked ? noisy_speech(COUNT, 10) : signal_noise(COUNT, -20, 4)};
         float* alone = clean_with(denoiser_with(TACET_ECONOMY, 0), both[0], COUNT);
         for (size_t i = 0; i < COUNT; ++i) {
             both[1][i] *= -0.5F;
@@ -67,7 +68,8 @@ TEST(two_microphones_come_out_as_well_as_unlinked) {
     scale(speech[1], COUNT, -12);
     double snrs_db[2][2];
     for (int linked = 0; linked <= 1; ++linked) {
-        float* both[2] = {signal_with_noise(speech[0], COUNT, 15, 1), signal_with_noise(speech[1], COUNT, 3, 2)};
+        float* both[2] = {signal_with_noise(speech[0], COUNT, 15, 1),
+                          signal_with_noise(speech[1], COUNT, 3, 2)};
         clean_both(both, TACET_MODEL_DEEP, linked);
         for (size_t channel = 0; channel < 2; ++channel) {
             snrs_db[linked][channel] = signal_snr_db(speech[channel], both[channel], KEPT);
@@ -83,10 +85,12 @@ TEST(a_spaced_pair_in_noise_keeps_its_image) {
     enum { SPACING = 29 };
     float* speech = signal_real_speech(COUNT + SPACING);
     for (int pan_db = 0; pan_db >= -10; pan_db -= 5) {
-        float* both[2] = {signal_with_noise(speech + SPACING, COUNT, 5, 1), signal_with_noise(speech, COUNT, 5 + pan_db, 2)};
+        float* both[2] = {signal_with_noise(speech + SPACING, COUNT, 5, 1),
+                          signal_with_noise(speech, COUNT, 5 + pan_db, 2)};
         scale(both[1], COUNT, pan_db);
         clean_both(both, TACET_MODEL_DEEP, true);
-        assert_between(gain_db(speech, both[1]) - gain_db(speech + SPACING, both[0]) - pan_db, -0.5, 0.5);
+        assert_between(gain_db(speech, both[1]) - gain_db(speech + SPACING, both[0]) - pan_db, -0.5,
+                       0.5);
         free(both[0]);
         free(both[1]);
     }

@@ -53,7 +53,8 @@ TEST(no_reduction_gives_the_input_after_the_reported_delay) {
         const size_t count = (size_t)(rate_of(c) / 5);
         TacetDenoiser* denoiser = denoiser_of(c);
         tacet_denoiser_set(denoiser, TACET_REDUCTION, 0);
-        assert_at_most((double)tacet_denoiser_latency(denoiser) / rate_of(c), models[c % COUNT_OF(models)].most_seconds);
+        assert_at_most((double)tacet_denoiser_latency(denoiser) / rate_of(c),
+                       models[c % COUNT_OF(models)].most_seconds);
         float* in = signal_noise(count, -12, c);
         for (size_t i = 0; i < count; ++i) {
             in[i] += 0.3F;
@@ -67,7 +68,8 @@ TEST(no_reduction_gives_the_input_after_the_reported_delay) {
 
 TEST(after_a_change_of_model_the_delay_is_the_reported_one) {
     const size_t part = SECONDS(0.3) + 7;
-    const TacetModelKind kinds[] = {TACET_MODEL_DEEP, TACET_MODEL_FINE, TACET_MODEL_VOICE, TACET_MODEL_FINE};
+    const TacetModelKind kinds[] = {TACET_MODEL_DEEP, TACET_MODEL_FINE, TACET_MODEL_VOICE,
+                                    TACET_MODEL_FINE};
     float* in = signal_noise(COUNT_OF(kinds) * part, -12, 1);
     float* out = signal_new(COUNT_OF(kinds) * part);
     TacetDenoiser* denoiser = denoiser_with(TACET_REDUCTION, 0);

@@ -75,7 +75,8 @@ TEST(a_short_run_makes_a_model_that_cleans_speech) {
 }
 
 TEST(a_resumed_run_on_other_threads_ends_the_same) {
-    const TacetRecipe recipe = {.seed = 9, .steps = 3, .networks = 2, .purpose = TACET_KEEPS_CHANGES};
+    const TacetRecipe recipe = {
+        .seed = 9, .steps = 3, .networks = 2, .purpose = TACET_KEEPS_CHANGES};
     TacetCorpus* corpus = corpus_new();
     TacetTrainer* trainer = trainer_new(corpus, recipe, 1);
     const size_t size = tacet_trainer_checkpoint_size(trainer);
@@ -92,7 +93,8 @@ TEST(a_resumed_run_on_other_threads_ends_the_same) {
     tacet_trainer_free(trainer);
 
     trainer = trainer_new(
-        corpus, (TacetRecipe){.seed = 10, .steps = 3, .networks = 2, .purpose = TACET_KEEPS_CHANGES}, 2);
+        corpus,
+        (TacetRecipe){.seed = 10, .steps = 3, .networks = 2, .purpose = TACET_KEEPS_CHANGES}, 2);
     assert_int_equal(tacet_trainer_resume(trainer, middle, size), TACET_OTHER_RUN);
     middle[size / 2] ^= 1U;
     assert_int_equal(tacet_trainer_resume(trainer, middle, size), TACET_DAMAGED);
