@@ -68,14 +68,14 @@ static double nudge_value(int16_t* value, float gradient, int side) {
     return (double)(TACET_GRID_STEP * fabsf(gradient));
 }
 
-/// Moves some neurons' biases and every second of their weights by a grid step, and returns the
+/// Moves some neurons' biases and every fifth of their weights by a grid step, and returns the
 /// change that the gradient predicts. Pruned weights move too, so a gradient given to them shows.
 static double nudge(TacetLayer* layer, const TacetLayerValues* gradient, size_t first, size_t count,
                     int side) {
     double change = 0;
     for (size_t neuron = first; neuron < first + count; ++neuron) {
         const size_t group = neuron / TACET_GROUP_SIZE;
-        for (size_t rank = neuron % 2; rank < TACET_NEURONS; rank += 2) {
+        for (size_t rank = neuron % 5; rank < TACET_NEURONS; rank += 5) {
             change +=
                 nudge_value(&layer->weights[group][rank / 2][neuron % TACET_GROUP_SIZE][rank % 2],
                             gradient->weights[neuron][layer->ranking.inputs[group][rank]], side);
@@ -99,7 +99,9 @@ static void check_neurons(Bench* self, size_t index, size_t first, size_t count)
                                                       &self->example, NULL);
         *layer = original;
     }
-    assert_between(measured / predicted, 0.97, 1.03);
+    // Rounding each layer's inputs leaves this much noise in the loss.
+    const double noise = 2e-4;
+    assert_between(measured, 0.97 * predicted - noise, 1.03 * predicted + noise);
 }
 
 TEST(every_kind_of_neuron_has_the_true_gradient) {

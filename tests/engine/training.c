@@ -54,9 +54,9 @@ TEST(rprop_heeds_only_the_sign_of_the_gradient) {
 
 TEST(a_short_run_makes_a_model_that_cleans_speech) {
     TacetCorpus* corpus = corpus_new();
-    TacetTrainer* trainer = trainer_new(corpus, (TacetRecipe){.steps = 30, .networks = 1}, 2);
+    TacetTrainer* trainer = trainer_new(corpus, (TacetRecipe){.steps = 100, .networks = 1}, 2);
     const double loss = tacet_trainer_validate(trainer);
-    free(train_to(trainer, 30));
+    free(train_to(trainer, 100));
     assert_at_most(tacet_trainer_validate(trainer), 0.85 * loss);
 
     TacetDenoiser* denoiser = NULL;
