@@ -89,7 +89,9 @@ bool media_open(Decoder* self, unsigned track, GError** error) {
     metadata->is_ambisonic = sound->is_ambisonic;
     if (metadata->family == FAMILY_MEDIA && !self->scan->has_media_tags) {
         add_metadata(metadata, info);
-        self->scan->has_media_tags = true;
+    } else if (g_strcmp0(*info->extras, CHUNK_VIDEO) == 0 && !self->scan->has_media_tags) {
+        metadata_add(metadata, CHUNK_VIDEO, g_bytes_new(NULL, 0));
     }
+    self->scan->has_media_tags = true;
     return true;
 }

@@ -3,7 +3,7 @@
 #define TACET_FILE_HEAP_H
 
 /// Asks that the next 2 MiB allocated, on any thread, come from one huge page. Faulting them in as
-/// small pages takes an eighth of the time spent on a three-second file.
+/// small pages takes over a millisecond, a sixth of the time spent on a three-second file.
 void heap_use_huge_page(void);
 
 #endif

@@ -71,6 +71,7 @@ def against_peers(seconds: int, rounds: int) -> None:
     tool("sox", "noise.wav", "-n", "noiseprof", "noise.prof")
     ffmpeg = ["ffmpeg", "-nostdin", "-v", "error", "-i", "in.wav", "-af", "afftdn", "out.wav"]
     commands = {
+        "tacet voice": [TACET, "file", "-q", "--model=voice", "in.wav", "out.wav"],
         "tacet file": [TACET, "file", "-q", "in.wav", "out.wav"],
         "sox noisered": ["sox", "-V1", "in.wav", "out.wav", "noisered", "noise.prof", "0.2"],
         "ffmpeg afftdn": ffmpeg,

@@ -171,7 +171,7 @@ class Video(FileTest):
     def test_the_bit_rate_is_no_lower_unless_asked(self):
         for name, flags in (
             ("a.mp3", "-b:a 192k"),
-            ("b.mp3", "-q:a 0"),
+            ("b.mp3", "-q:a 0 -write_xing 0"),
             ("c.m4a", "-b:a 160k"),
             ("d.opus", "-b:a 160k"),
             ("e.ogg", "-b:a 160k"),
@@ -197,6 +197,12 @@ class Video(FileTest):
             self.assertEqual(len(sound(f"out/{name[0]}.flac")), len(sound(name)))
         self.assertTrue(sound("out/a.flac") == sound("out/d.flac") == sound("in.wav"))
         self.assertEqual({tags(f"out/{name}.flac")["title"] for name in "abcd"}, {"Old"})
+
+    def test_a_picture_that_is_left_behind_is_named(self):
+        ffmpeg(f"{PICTURE} -i in.wav in.ogv")
+        ffmpeg(f"{PICTURE} -i in.wav -c:v mpeg4 in.mp4")
+        self.copy("in.ogv", "out.ogg", says="not carried over to ogg: the video")
+        self.copy("in.mp4", "out.m4a", says=r"not carried over to m4a: stream 0 \(video\)")
 
     def test_a_cut_video_is_reported(self):
         for name, flags in (("in.mp4", "-movflags faststart"), ("in.mkv", "")):

@@ -32,6 +32,9 @@ static bool can_copy(const Chunk* chunk, Family source, Family target) {
         chunk_is(chunk, "SSND") || chunk_is(chunk, CHUNK_APE) || chunk_is(chunk, CHUNK_COMMENTS)) {
         return false;
     }
+    if (chunk_is(chunk, CHUNK_VIDEO)) {
+        return target == FAMILY_MEDIA;
+    }
     return chunk_is(chunk, CHUNK_ID3_V1) ? target == FAMILY_MPEG
                                          : !is_id3(chunk) || id3_suits(target);
 }

@@ -29,6 +29,7 @@ typedef enum {
 #define CHUNK_PICTURE "picture"
 #define CHUNK_ID3 "ID3 "
 #define CHUNK_ID3_V1 "ID3v1"
+#define CHUNK_VIDEO "video" ///< Empty: it stands for pictures that only a movie can take.
 #define CHUNK_APE "APE tag"
 #define CHUNK_MEDIA_TAG "old tag" ///< KEY=value, as FFmpeg found it and will copy it.
 #define CHUNK_ADDED_TAG "new tag" ///< KEY=value, for FFmpeg to add.
