@@ -1,5 +1,5 @@
-// Fails each of the library's allocations in turn. Every call must say so, and leak nothing.
-#include "heap.h"
+// Models and denoisers, when memory runs out.
+#include "failures.h"
 
 #include "support/signals.h"
 #include "support/unit.h"
@@ -9,28 +9,6 @@
 #include <stdlib.h>
 
 enum { RATE = 48000, FRAMES = RATE / 10 };
-
-// A call that fails has to replace this by NULL.
-static max_align_t unset;
-#define UNSET ((void*)&unset)
-
-/// Makes something, uses it if that worked, and frees it.
-typedef TacetStatus Attempt(const void* argument);
-
-/// Returns how many allocations the attempt makes.
-static long fail_each_allocation(Attempt* attempt, const void* argument) {
-    const long live_before = heap_live_blocks();
-    for (long successes = 0;; ++successes) {
-        heap_fail_after(successes);
-        const TacetStatus status = attempt(argument);
-        const bool refused = heap_stop_failing();
-        assert_int_equal(status, refused ? TACET_NO_MEMORY : TACET_OK);
-        assert_int_equal(heap_live_blocks(), live_before);
-        if (!refused) {
-            return successes;
-        }
-    }
-}
 
 static TacetStatus free_model(TacetStatus status, TacetModel* model) {
     assert_int_equal(model != NULL, status == TACET_OK);
