@@ -64,6 +64,9 @@ int command_sweep_pruning(int argc, const char** argv) {
         const TrialAudio audio = material_mix(sweep.material, snrs_db[snr]);
         for (unsigned step = 0; step < STEPS; ++step) {
             const Trial trial = trials[snr][step] = measure(&sweep, &audio, step);
+            if (step > 0 && trial.connections <= trials[snr][step - 1].connections) {
+                continue; // The engine raises a budget that is too small to work with.
+            }
             const double error_db = comparison_error_db(&trial.after);
             printf("%g,%.2f,%.3f,%.3f,%.4f\n", snrs_db[snr], trial.connections, error_db,
                    comparison_si_sdr_db(&trial.after), 1000 * trial.cpu);

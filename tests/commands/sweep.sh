@@ -8,12 +8,13 @@ error() {
         index($0, start) == 1 { print $column["mse_db"] }' sweep.csv
 }
 
-"$tacet" sweep pruning --speech clean.wav --noise hiss.wav --seconds 2 --plot "it's.png" >sweep.csv
+material=(--model voice --speech clean.wav --noise hiss.wav --seconds 2)
+"$tacet" sweep pruning "${material[@]}" --plot "it's.png" >sweep.csv
 is_png "it's.png"
-[[ $(wc -l <sweep.csv) == $((1 + 6 * 16)) ]]
+[[ $(wc -l <sweep.csv) == $((1 + 6 * 14)) ]]
 holds "$(error 0,100.00) < -5"
 holds "$(error 20,100.00) < $(error 0,100.00) - 5"
-holds "$(error 0,100.00) < $(error 0,6.25)"
+holds "$(error 0,100.00) < $(error 0,18.75)"
 
 refuses 1 "it's.png" sweep pruning --speech clean.wav --noise hiss.wav --plot "it's.png"
 [[ ! -s out.txt ]]
@@ -21,7 +22,7 @@ refuses 2 'both --speech and --noise' sweep pruning --speech clean.wav
 mkdir empty
 refuses 1 'empty: no sound' sweep pruning --speech clean.wav --noise empty
 
-faults=(sweep faults --speech clean.wav --noise hiss.wav --seconds 2 --fault-kind erase)
+faults=(sweep faults "${material[@]}" --fault-kind erase)
 "$tacet" "${faults[@]}" --plot faults.png >sweep.csv
 is_png faults.png
 [[ $(wc -l <sweep.csv) == $((1 + 3 * 13)) ]]
