@@ -110,10 +110,19 @@ void tacet_augmenter_wanted(TacetAugmenter* self, TacetDraw* draw, TacetWantedLo
 }
 
 void tacet_augmenter_music(TacetAugmenter* self, TacetDraw* draw, TacetLoop* loop) {
-    find_stretch(draw, TACET_SOUND_MUSIC, 1, 0, tacet_loop_begin(self, draw, 0.8F));
+    const TacetSource source = tacet_loop_begin(self, draw, 0.8F);
+    // Recordings are short of solo lines and of drums alone.
+    const float choice = tacet_draw_between(draw, 0, 1);
+    if (draw->purpose != TACET_DETECTS_MUSIC || choice < 0.82F) {
+        find_stretch(draw, TACET_SOUND_MUSIC, 1, 0, source);
+    } else if (choice < 0.94F) {
+        tacet_synth_melody(draw, source.samples, source.count);
+    } else {
+        tacet_synth_drums(draw, source.samples, source.count);
+    }
     tacet_loop_transform(self, FADE);
     tacet_loop_change_tone(self, draw, microphone_tone(draw));
-    if (tacet_draw_chance(draw, 0.15F)) {
+    if (tacet_draw_chance(draw, choice < 0.82F ? 0.15F : 0.5F)) {
         tacet_loop_add_room(self, draw, -12, false);
     }
     tacet_loop_finish(self, loop, NULL);

@@ -53,7 +53,7 @@ static void mute_wanted(TacetExample* self, size_t start, size_t length) {
 static void place_wanted(TacetExample* self, TacetDraw* draw, const TacetWantedLoop* wanted) {
     memset(self->wanted, 0, sizeof self->wanted);
     const bool is_absent =
-        tacet_draw_chance(draw, draw->purpose == TACET_DETECTS_MUSIC ? 0.2F : 0.06F);
+        tacet_draw_chance(draw, draw->purpose == TACET_DETECTS_MUSIC ? 0.35F : 0.06F);
     const size_t offset = draw_offset(draw);
     if (is_absent) {
         self->snr_db = INFINITY;
@@ -181,7 +181,7 @@ static void add_events(TacetExample* self, TacetDraw* draw, const TacetLoop* eve
 
 static void add_music(TacetExample* self, TacetDraw* draw, const TacetLoop* music, float snr_db) {
     const bool is_for_detector = draw->purpose == TACET_DETECTS_MUSIC;
-    const size_t start = tacet_draw_chance(draw, 0.7F) ? 0 : draw_samples(draw, 0.3F, 2.5F);
+    const size_t start = tacet_draw_chance(draw, 0.6F) ? 0 : draw_samples(draw, 0.3F, 2.5F);
     const size_t end =
         start == 0 && tacet_draw_chance(draw, 0.15F) ? draw_samples(draw, 1, 3) : SAMPLES;
     const size_t offset = draw_offset(draw);
@@ -199,7 +199,7 @@ static float draw_music_snr_db(TacetExample* self, TacetDraw* draw) {
     if (draw->purpose != TACET_DETECTS_MUSIC) {
         return tacet_draw_chance(draw, 0.06F) ? tacet_draw_between(draw, 4, 24) : INFINITY;
     }
-    if (tacet_draw_chance(draw, 0.55F)) {
+    if (tacet_draw_chance(draw, 0.6F)) {
         return INFINITY;
     }
     const float snr_db = tacet_draw_chance(draw, 0.55F) ? tacet_draw_between(draw, -6, 3)

@@ -187,6 +187,40 @@ void tacet_synth_notes(TacetDraw* draw, bool sung, float* samples, size_t count)
     }
 }
 
+void tacet_synth_melody(TacetDraw* draw, float* samples, size_t count) {
+    const size_t beat = (size_t)(rate * tacet_draw_ratio(draw, 0.12F, 0.5F));
+    const float key_hz = tacet_draw_ratio(draw, 100, 700);
+    const TacetDraw instrument = *draw;
+    for (size_t at = 0; at < count;) {
+        const size_t wanted = beat * (1 + tacet_random_below(&draw->random, 3));
+        const size_t length = wanted + 2000 < count - at ? wanted + 2000 : count - at;
+        const float hz = key_hz * exp2f((float)tacet_random_below(&draw->random, 13) / 12);
+        TacetDraw same_instrument = instrument;
+        add_note(&same_instrument, false, hz, samples + at, length);
+        at += wanted;
+    }
+}
+
+void tacet_synth_drums(TacetDraw* draw, float* samples, size_t count) {
+    const size_t beat = (size_t)(rate * tacet_draw_ratio(draw, 0.09F, 0.25F));
+    for (size_t drums = 2 + tacet_random_below(&draw->random, 3); drums > 0; --drums) {
+        const float hz = tacet_draw_ratio(draw, 50, drums == 1 ? 110 : 500);
+        const float seconds = tacet_draw_ratio(draw, 0.03F, 0.25F);
+        const float rattle = tacet_draw_gain(draw, -35, drums == 1 ? -20 : -3);
+        const float brightness = tacet_draw_ratio(draw, 0.1F, 1);
+        const uint64_t pattern = tacet_random_bits(&draw->random) | 1U;
+        for (size_t step = 0, at = 0; at < count; ++step, at += beat) {
+            const float accent = tacet_draw_gain(draw, -5, 0);
+            if (pattern >> step % 8 & 1U) {
+                add_burst(draw, seconds / 3, brightness, accent * rattle, samples + at, count - at);
+                for (size_t mode = 1; mode <= 3; ++mode) {
+                    add_ring(hz * (float)mode, seconds / (float)mode, accent / (float)(mode * mode), samples + at, count - at);
+                }
+            }
+        }
+    }
+}
+
 /// Beeps, horns and sirens: a fixed waveform, dead steady or swept, which no voice is.
 static void add_beeps(TacetDraw* draw, float* samples, size_t count) {
     const float hz = tacet_draw_ratio(draw, 250, 3500);

@@ -15,6 +15,12 @@ void tacet_synth_clatter(TacetDraw* draw, float* samples, size_t count);
 /// Held notes, one after another: sung vowels, or else an instrument.
 void tacet_synth_notes(TacetDraw* draw, bool sung, float* samples, size_t count);
 
+/// One instrument, playing notes of the tempered scale in time.
+void tacet_synth_melody(TacetDraw* draw, float* samples, size_t count);
+
+/// A pattern on a few tuned and untuned drums.
+void tacet_synth_drums(TacetDraw* draw, float* samples, size_t count);
+
 /// Bouts of breathy calls, about five a second.
 void tacet_synth_laughter(TacetDraw* draw, float* samples, size_t count);
 
