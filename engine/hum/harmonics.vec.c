@@ -58,12 +58,14 @@ static TacetHumFit compare(TacetHarmonics* self, const TacetPhasors* frame, floa
         pull += number * complex_times_conjugate(heard, hum).im / doubt;
         precision += number * number * complex_power(hum) / doubt;
 
-        const Vec floor = 0.5F * vec_load(self->noise + k) + tiny;
+        const Vec floor = 0.2F * vec_load(self->noise + k) + tiny;
         const Vec removed = vec_log2(complex_power(heard) + floor) -
                             vec_log2(complex_power(minus(heard, hum)) + floor);
         const Vec evidence = vec_clamp(removed, -4, 4);
-        // A note just off a harmonic can be followed too, but always from behind.
-        const IntVec lags = complex_power(phasors_load(&self->bias, k)) > 0.25F;
+        // A note just off a harmonic can be followed too, but always from behind. A clear
+        // fundamental is excused, since the tracker checks its frequency by itself.
+        const IntVec lags =
+            (complex_power(phasors_load(&self->bias, k)) > 0.25F) & ((number > 1) | (removed < 4));
         vec_store(self->evidence + k,
                   0.99F * vec_load(self->evidence + k) + vec_min(evidence, where(~lags, evidence)));
         total += evidence;
@@ -107,7 +109,7 @@ static void choose_cancelled(TacetHarmonics* self, float phase_variance) {
                                vec_load(powers + k + 3) + vec_load(powers + k + 4);
         const Vec likely =
             vec_select(number > 6, vec_min(4.0F * neighbours / power, vec_all(1)), vec_all(1));
-        const Vec doubt = vec_min(overlap * vec_load(self->variance + k) / power, vec_all(1));
+        const Vec doubt = vec_min(1.6F * vec_load(self->variance + k) / power, vec_all(1));
         const Vec in_phase = vec_max(1.0F - 0.5F * number * number * phase_variance, vec_all(0));
         const Vec share =
             where(number <= (float)self->count, likely * (1.0F - doubt * doubt) * in_phase);

@@ -32,8 +32,8 @@ static bool is_worth_following(const TacetHumTracker* tracker, TacetHumCandidate
     }
     const double distance_hz = (double)(best.nominal_hz + best.offset_hz) - tracker->nominal_hz -
                                tacet_hum_tracker_offset_hz(tracker);
-    return best.score > score_to_go_on && fabs(distance_hz) < 0.2 &&
-           (tracker->frames < TRIAL_FRAMES || tracker->steady_frames > 0);
+    const bool is_promising = tracker->frames < TRIAL_FRAMES && fabs(distance_hz) < 0.125;
+    return best.score > score_to_go_on && (is_promising || tracker->steady_frames > 0);
 }
 
 /// Starts a trial when the search has a candidate, and ends one that leads nowhere.

@@ -36,12 +36,12 @@ static void mix(TacetMainsPhase* self) {
     }
 }
 
-void tacet_mains_phase_start(TacetMainsPhase* self, double frequency_hz) {
+void tacet_mains_phase_start(TacetMainsPhase* self, double frequency_hz, double doubt_hz) {
     for (size_t i = 0; i < TACET_PHASE_FILTERS; ++i) {
         self->filters[i] = (TacetPhaseFilter){
             .state = {0, 2 * M_PI * frequency_hz, 0},
-            .covariance =
-                {[1][1] = square(2 * M_PI * 0.15), [2][2] = square(2 * M_PI * drift_changes[i])},
+            .covariance = {[1][1] = square(2 * M_PI * doubt_hz),
+                           [2][2] = square(2 * M_PI * drift_changes[i])},
             .log_likelihood = -0.5 * (double)i,
         };
     }

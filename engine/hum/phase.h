@@ -21,8 +21,8 @@ typedef struct {
     double variance; ///< Of `phase`.
 } TacetMainsPhase;
 
-/// Starts at phase zero, with a frequency that is known to about a tenth of a hertz.
-void tacet_mains_phase_start(TacetMainsPhase* self, double frequency_hz);
+/// Starts at phase zero, with a frequency that is known to about `doubt_hz`.
+void tacet_mains_phase_start(TacetMainsPhase* self, double frequency_hz, double doubt_hz);
 
 /// Moves on by `seconds`, or back if that is negative.
 void tacet_mains_phase_predict(TacetMainsPhase* self, double seconds);

@@ -4,10 +4,11 @@
 #include <string.h>
 
 static const float nominal_hz[2] = {50, 60};
+static const float spacing_hz = 0.03F;
 static const float decay = 0.96F; // A frame: the sums remember about a second.
 
 static float offset_hz(size_t index) {
-    return 0.03F * ((float)index - (TACET_SEARCH_OFFSETS - 1) / 2.0F);
+    return spacing_hz * ((float)index - (TACET_SEARCH_OFFSETS - 1) / 2.0F);
 }
 
 /// Each point is a triangular mean. The first and the last are the halves of one triangle.
@@ -59,19 +60,31 @@ void tacet_hum_search_reset(TacetHumSearch* self) {
     memset(&self->state, 0, sizeof self->state);
 }
 
+static TacetHumCandidate choose_best(float scores[2][TACET_SEARCH_OFFSETS]) {
+    TacetHumCandidate best = {.nominal_hz = nominal_hz[0]};
+    const float* rivals = scores[0];
+    for (size_t mains = 0; mains < 2; ++mains) {
+        for (size_t i = 0; i < TACET_SEARCH_OFFSETS; ++i) {
+            if (scores[mains][i] > best.score) {
+                best = (TacetHumCandidate){nominal_hz[mains], offset_hz(i), 0, scores[mains][i]};
+                rivals = scores[mains];
+            }
+        }
+    }
+    // High harmonics make a sharp peak, and a lone fundamental a broad one.
+    int width = 0;
+    for (size_t i = 0; i < TACET_SEARCH_OFFSETS; ++i) {
+        width += rivals[i] > 0.6F * best.score;
+    }
+    best.doubt_hz = 0.35F * spacing_hz * (float)width;
+    return best;
+}
+
 static void finish_frame(TacetHumSearch* self) {
     self->state.noise_power = decay * decay * self->state.noise_power + 1;
     float scores[2][TACET_SEARCH_OFFSETS];
     self->run->score(self, scores);
-    TacetHumCandidate best = {nominal_hz[0], 0, 0};
-    for (size_t mains = 0; mains < 2; ++mains) {
-        for (size_t i = 0; i < TACET_SEARCH_OFFSETS; ++i) {
-            if (scores[mains][i] > best.score) {
-                best = (TacetHumCandidate){nominal_hz[mains], offset_hz(i), scores[mains][i]};
-            }
-        }
-    }
-    self->state.best = best;
+    self->state.best = choose_best(scores);
     self->state.filled = TACET_SEARCH_FRAME / 2;
     memcpy(self->state.frame, self->state.frame + TACET_SEARCH_FRAME / 2,
            sizeof self->state.frame / 2);

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     float nominal_hz;
     float offset_hz;
+    float doubt_hz; ///< About how far out `offset_hz` may be.
     float score;
 } TacetHumCandidate;
 

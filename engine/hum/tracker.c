@@ -1,17 +1,18 @@
 #include "hum/tracker.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double lock_range_hz = 0.26;
 static const double hold_range_hz = 0.5;
 
 // Evidence, to which a harmonic adds up to 4 in a frame.
 static const float proof = 40;
-static const float line_proof = 30;
+static const float line_proof = 70;
 static const float most_harm = 30;
 
 // Frames are 20 ms apart.
-enum { SHORTEST_TRIAL = 6, COVERED_FRAMES = 10, LINE_FRAMES = 60, MOST_FRAMES = 1000 };
+enum { SETTLING_FRAMES = 5, COVERED_FRAMES = 10, LINE_FRAMES = 40, MOST_FRAMES = 1000 };
 
 void tacet_hum_tracker_init(TacetHumTracker* self, double rate_hz, TacetCpu cpu) {
     *self = (TacetHumTracker){
@@ -28,6 +29,7 @@ void tacet_hum_tracker_start(TacetHumTracker* self, TacetHumCandidate candidate)
     self->frame_length =
         TACET_HUM_BLOCK * (size_t)ceil(TACET_HUM_FRAME_CYCLES * longest_cycle / TACET_HUM_BLOCK);
     self->frames = self->steady_frames = self->covered_frames = 0;
+    self->slip_hz = 0;
     self->harm = 0;
     self->harmonics = (TacetHarmonics){
         .bias_rate = 0.3F,
@@ -36,7 +38,8 @@ void tacet_hum_tracker_start(TacetHumTracker* self, TacetHumCandidate candidate)
     for (size_t k = 0; k < TACET_HUM_HARMONICS; ++k) {
         self->harmonics.variance[k] = 1e30F;
     }
-    tacet_mains_phase_start(&self->mains, self->nominal_hz + (double)candidate.offset_hz);
+    tacet_mains_phase_start(&self->mains, self->nominal_hz + (double)candidate.offset_hz,
+                            (double)candidate.doubt_hz);
 }
 
 double tacet_hum_tracker_offset_hz(const TacetHumTracker* self) {
@@ -72,7 +75,7 @@ static float evidence_beyond_a_note(const TacetHarmonics* harmonics, size_t lowe
     float capped[COUNT + 1];
     float total = 0;
     for (size_t number = 1; number <= COUNT; ++number) {
-        capped[number] = fminf(harmonics->evidence[number - 1], number <= 6 ? 20.0F : 8.0F);
+        capped[number] = fminf(harmonics->evidence[number - 1], proof / 2);
         total += capped[number];
     }
     float best_note = 0;
@@ -96,17 +99,26 @@ static bool is_covered(const TacetHarmonics* harmonics, const TacetPhasors* fram
     return other > 0.15F * total_power(&harmonics->mean);
 }
 
+/// Chance lines among the high harmonics can hold the tracker in range while the fundamental is
+/// not.
+static bool is_in_lock_range(const TacetHumTracker* self) {
+    const double offset_hz = tacet_hum_tracker_offset_hz(self);
+    const double slip_hz = self->harmonics.evidence[0] > proof / 8 ? self->slip_hz : 0;
+    return fmax(fabs(offset_hz), fabs(offset_hz + slip_hz)) <= lock_range_hz;
+}
+
 /// Odd and even harmonics together are soon enough. A lone fundamental must last. What a steady
 /// voice could have made must last too, and be heard again after another sound has covered it.
 static bool is_proven(TacetHumTracker* self, const TacetPhasors* frame, float frame_evidence) {
     const TacetHarmonics* harmonics = &self->harmonics;
     const float* evidence = harmonics->evidence;
-    const bool in_range = fabs(tacet_hum_tracker_offset_hz(self)) <= lock_range_hz;
+    const bool in_range = is_in_lock_range(self);
     if (in_range && evidence_beyond_a_note(harmonics, 2) > proof) {
-        return self->frames >= SHORTEST_TRIAL;
+        return true;
     }
-    const bool has_line = fmaxf(evidence[0], evidence[1]) > line_proof ||
-                          evidence_beyond_a_note(harmonics, 3) > proof;
+    const bool has_fundamental = evidence[0] > line_proof;
+    const bool has_line =
+        has_fundamental || evidence[1] > line_proof || evidence_beyond_a_note(harmonics, 3) > proof;
     if (!in_range || !has_line) {
         self->steady_frames = self->covered_frames = 0;
         return false;
@@ -114,7 +126,7 @@ static bool is_proven(TacetHumTracker* self, const TacetPhasors* frame, float fr
     count_frame(&self->steady_frames, true);
     count_frame(&self->covered_frames, is_covered(harmonics, frame));
     return self->steady_frames >= LINE_FRAMES && frame_evidence > 2 &&
-           (evidence[0] > line_proof || self->covered_frames >= COVERED_FRAMES);
+           (has_fundamental || self->covered_frames >= COVERED_FRAMES);
 }
 
 static bool has_faded(const TacetHumTracker* self) {
@@ -123,6 +135,18 @@ static bool has_faded(const TacetHumTracker* self) {
         best = fmaxf(best, self->harmonics.evidence[k]);
     }
     return best < 1 || self->mains.variance > 1;
+}
+
+static void update_harmonics(TacetHumTracker* self, const TacetPhasors* frame, double seconds) {
+    const TacetPhasors* mean = &self->harmonics.mean;
+    const float re = mean->re[0];
+    const float im = mean->im[0];
+    self->run->update(&self->harmonics, frame, (float)self->mains.variance);
+    if (self->stage == TACET_HUM_TRIAL && self->frames > 0) {
+        const float turn =
+            atan2f(mean->im[0] * re - mean->re[0] * im, mean->re[0] * re + mean->im[0] * im);
+        self->slip_hz += 0.1 * ((double)turn / (2 * M_PI * seconds) - self->slip_hz);
+    }
 }
 
 void tacet_hum_tracker_update(TacetHumTracker* self, const float* samples, double advance) {
@@ -141,8 +165,12 @@ void tacet_hum_tracker_update(TacetHumTracker* self, const float* samples, doubl
         tacet_mains_phase_correct(mains, (double)fit.phase_error, 1 / (double)fit.phase_precision);
         self->sinusoids->rotate(&frame, centre.phase - mains->phase);
     }
-    self->run->update(&self->harmonics, &frame, (float)mains->variance);
+    update_harmonics(self, &frame, advance / self->rate_hz);
     count_frame(&self->frames, true);
+    if (self->frames <= SETTLING_FRAMES) {
+        // Over so short a time, any note near a harmonic is predicted well.
+        memset(self->harmonics.evidence, 0, sizeof self->harmonics.evidence);
+    }
     self->harm = fmaxf(self->harm - fit.evidence, 0);
 
     const bool in_range = fabs(tacet_hum_tracker_offset_hz(self)) < hold_range_hz;

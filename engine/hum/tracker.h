@@ -15,10 +15,11 @@ typedef enum {
 typedef struct {
     TacetHarmonics harmonics;
     TacetMainsPhase mains; ///< At the middle of the last frame.
-    TacetHumStage stage;
     double rate_hz;
     double nominal_hz;
+    double slip_hz; ///< How fast the first harmonic has been turning against `mains`.
     size_t frame_length;
+    TacetHumStage stage;
     unsigned frames;         ///< Since the trial began; stops counting at its limit.
     unsigned steady_frames;  ///< For which the candidate has had some evidence.
     unsigned covered_frames; ///< Of those, how many had a louder sound over it.

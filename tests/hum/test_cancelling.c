@@ -53,8 +53,11 @@ TEST(drifting_hum_and_buzz_go_from_under_speech) {
 
 TEST(a_lone_fundamental_goes_within_three_seconds) {
     const Take take = take_of(16000, 4);
-    const Tone tone = {.hz = 60, .level_db = -32, .harmonics = 1};
-    assert_at_least(cancel_plain(take, tone_new(take, tone), 3, 4), 40);
+    for (int step = -4; step <= 4; ++step) {
+        const Tone tone = {
+            .hz = (step % 2 ? 50 : 60) + 0.05 * step, .level_db = -32, .harmonics = 1};
+        assert_at_least(cancel_plain(take, tone_new(take, tone), 3, 4), 40);
+    }
 }
 
 TEST(a_rectifiers_even_harmonics_go_from_under_speech) {

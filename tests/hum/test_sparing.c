@@ -45,18 +45,26 @@ TEST(a_held_note_or_a_steady_voice_is_not_hum) {
     }
 }
 
+static void assert_chord_is_no_hum(double root_hz, uint64_t seed) {
+    const Take take = take_of(8000, 4);
+    const uint64_t steps[] = {0, 12, 19, 27 + seed % 2, 31, 34 + seed % 3};
+    float* in = signal_noise(take.count, -70, seed);
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; ++i) {
+        add_tone(take, in, (Tone){root_hz * exp2((double)steps[i] / 12), -30, 10, 1, 0, seed + i});
+    }
+    assert_no_hum(take, in);
+}
+
 TEST(held_chords_are_not_hum) {
-    const Take take = take_of(8000, 3);
     TacetRandom random = {7};
-    for (int root = 28; root < 52; ++root) {
-        const double tuning_hz = (double)tacet_random_between(&random, 438, 444);
-        const int steps[] = {0, 12, 19, 27 + root % 2, 31, 34 + root % 3};
-        float* in = signal_noise(take.count, -70, 3);
-        for (size_t i = 0; i < sizeof steps / sizeof *steps; ++i) {
-            const double hz = tuning_hz * exp2((root + steps[i] - 69) / 12.0);
-            add_tone(take, in, (Tone){hz, -30, 10, 1, 0, i});
-        }
-        assert_no_hum(take, in);
+    for (uint64_t semitone = 0; semitone < 24; ++semitone) {
+        const double low_e_hz = (double)tacet_random_between(&random, 41.0F, 41.5F);
+        assert_chord_is_no_hum(low_e_hz * exp2((double)semitone / 12), semitone);
+    }
+    // Roots that are out of tune towards the mains.
+    for (uint64_t seed = 0; seed < 24; ++seed) {
+        const double distance_hz = (double)tacet_random_between(&random, 0.45F, 1);
+        assert_chord_is_no_hum((seed & 4U ? 50 : 60) + (seed & 8U ? 1 : -1) * distance_hz, seed);
     }
 }
 
