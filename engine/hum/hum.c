@@ -23,6 +23,7 @@ void tacet_hum_reset(TacetHum* self) {
     self->tracker.stage = TACET_HUM_ABSENT;
     self->is_playing = false;
     self->failed_score = 0;
+    self->hops_to_onset = 0;
     self->elapsed = self->filled = 0;
 }
 
@@ -121,6 +122,10 @@ static bool is_silent(const float* samples, size_t count) {
 }
 
 bool tacet_hum_estimate(TacetHum* self, const float* in, float* hum) {
+    if (self->hops_to_onset > 0) {
+        --self->hops_to_onset;
+        return false;
+    }
     const bool has_changed = follow(self, in);
     if (!self->is_playing && self->tracker.stage != TACET_HUM_LOCKED) {
         return false;
@@ -139,34 +144,72 @@ bool tacet_hum_estimate(TacetHum* self, const float* in, float* hum) {
     return true;
 }
 
-void tacet_hum_prime(TacetHum* self, const float* samples, size_t count) {
-    const TacetFloatMode mode = tacet_flush_denormals();
-    tacet_hum_reset(self);
-    // Forwards, to the end of the first lock.
-    TacetHumTracker tracker = self->tracker;
-    size_t start = 0;
+/// The tracker as it stood after a frame that supported its lock.
+typedef struct {
+    TacetHumTracker tracker;
+    size_t start; ///< Of that frame.
+} Snapshot;
+
+/// Returns the end of the first lock. Its stage tells whether there was one.
+static Snapshot track_forwards(TacetHum* self, const float* samples, size_t count) {
+    Snapshot last = {self->tracker, 0};
     for (size_t end = self->hop; end <= count; end += self->hop) {
         if (!follow(self, samples + end - self->hop)) {
             continue;
         }
-        if (self->tracker.stage == TACET_HUM_LOCKED && self->tracker.harm == 0) {
-            tracker = self->tracker;
-            start = end - tracker.frame_length;
-        } else if (self->tracker.stage != TACET_HUM_LOCKED && tracker.stage == TACET_HUM_LOCKED) {
+        const bool is_locked = self->tracker.stage == TACET_HUM_LOCKED;
+        if (is_locked && self->tracker.harm == 0) {
+            last = (Snapshot){self->tracker, end - self->tracker.frame_length};
+        } else if (!is_locked && last.tracker.stage == TACET_HUM_LOCKED) {
             break;
         }
     }
-    // Backwards from there, which follows drift, and lets go of hum that began later.
-    while (start > 0 && tracker.stage == TACET_HUM_LOCKED) {
-        const size_t stride = TACET_HUM_FRAME_HOPS * self->hop;
-        const size_t step = start < stride ? start : stride;
-        start -= step;
-        tacet_hum_tracker_update(&tracker, samples + start, -(double)step);
+    return last;
+}
+
+/// The earliest frame that supports a lock has the hum in at least its later half, and right after
+/// any digital silence that it starts with.
+static size_t find_onset(const Snapshot* earliest, const float* samples, size_t hop) {
+    const size_t middle = earliest->start + earliest->tracker.frame_length / 2;
+    size_t onset = (earliest->start + hop - 1) / hop * hop;
+    const bool follows_silence = is_silent(samples + earliest->start, hop);
+    while (onset < middle && (!follows_silence || is_silent(samples + onset, hop))) {
+        onset += hop;
     }
+    return onset;
+}
+
+/// Moves `last` back to where the hum begins, and returns the first sample to cancel.
+static size_t track_backwards(Snapshot* last, const float* samples, size_t hop) {
+    const size_t stride = TACET_HUM_FRAME_HOPS * hop;
+    Snapshot next = *last;
+    while (next.start > 0) {
+        const size_t step = next.start < stride ? next.start : stride;
+        next.start -= step;
+        tacet_hum_tracker_update(&next.tracker, samples + next.start, -(double)step);
+        if (next.tracker.stage != TACET_HUM_LOCKED) {
+            return find_onset(last, samples, hop);
+        }
+        if (next.tracker.harm == 0 || next.start == 0) {
+            *last = next;
+        }
+    }
+    return 0;
+}
+
+void tacet_hum_prime(TacetHum* self, const float* samples, size_t count) {
+    const TacetFloatMode mode = tacet_flush_denormals();
     tacet_hum_reset(self);
-    if (tracker.stage == TACET_HUM_LOCKED) {
-        self->tracker = tracker;
-        adopt(self, 0);
+    Snapshot last = track_forwards(self, samples, count);
+    tacet_hum_reset(self);
+    if (last.tracker.stage == TACET_HUM_LOCKED) {
+        const size_t onset = track_backwards(&last, samples, self->hop);
+        self->tracker = last.tracker;
+        self->hops_to_onset = onset / self->hop;
+        self->elapsed = onset - last.start;
+        if (onset == 0) {
+            adopt(self, 0); // At once, where a later onset fades in.
+        }
     }
     tacet_float_mode_set(mode);
 }

@@ -22,7 +22,8 @@ typedef struct {
     bool is_playing;
     float failed_score; ///< The search's score when a trial last ran out of time; fades.
     size_t hop;
-    size_t elapsed; ///< Samples since the first of the tracker's last frame.
+    size_t elapsed;       ///< Samples since the first of the tracker's last frame.
+    size_t hops_to_onset; ///< Left before the hum that priming found begins.
     size_t filled;
     float history[TACET_HUM_HISTORY + TACET_HUM_MAX_HOP]; ///< The tracker's next frame, so far.
 } TacetHum;
@@ -37,8 +38,8 @@ void tacet_hum_reset(TacetHum* self);
 /// flushes denormals.
 bool tacet_hum_estimate(TacetHum* self, const float* in, float* hum);
 
-/// Resets, and learns the hum at the start of `samples`, so that it is cancelled from the first
-/// sample when they are then passed hop by hop.
+/// Resets, and learns the first hum in `samples`, so that it is cancelled from its beginning
+/// when they are then passed hop by hop.
 void tacet_hum_prime(TacetHum* self, const float* samples, size_t count);
 
 #endif

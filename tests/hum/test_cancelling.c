@@ -79,6 +79,17 @@ TEST(hum_is_found_again_after_a_cut_or_a_change_of_level) {
     }
 }
 
+TEST(priming_cancels_hum_that_begins_late_from_its_beginning) {
+    const Take take = take_of(44100, 2);
+    for (int step = 0; step < 12; ++step) {
+        const double onset = 0.007 * step * step;
+        float* hum = tone_new(take, mains);
+        memset(hum, 0, take_index(take, onset) * sizeof *hum);
+        assert_at_least(cancel(take, signal_new(take.count), hum, true, onset + 0.04, onset + 0.3),
+                        30);
+    }
+}
+
 TEST(an_offset_changes_nothing) {
     const Take take = take_of(44100, 1);
     float* in = signal_new(take.count);
@@ -126,6 +137,7 @@ int main(void) {
         cmocka_unit_test(a_lone_fundamental_goes_within_three_seconds),
         cmocka_unit_test(a_rectifiers_even_harmonics_go_from_under_speech),
         cmocka_unit_test(hum_is_found_again_after_a_cut_or_a_change_of_level),
+        cmocka_unit_test(priming_cancels_hum_that_begins_late_from_its_beginning),
         cmocka_unit_test(an_offset_changes_nothing),
         cmocka_unit_test(the_lock_outlasts_samples_that_are_not_audio),
         cmocka_unit_test(a_reset_forgets_everything),
