@@ -3,7 +3,7 @@ subdir('support')
 # Tests that start Ardour or a sound server are in the suite `hosts`, and run only when named.
 add_test_setup('default', exclude_suites: 'hosts', timeout_multiplier: 4, is_default: true)
 
-folders = ['settings', 'engine', 'allocation', 'guard', 'hum', 'cli', 'commands',
+folders = ['settings', 'engine', 'allocation', 'guard', 'kernels', 'hum', 'cli', 'commands',
            'papers/coded', 'papers/pruning', 'fuzz', 'threads']
 folders += lv2_dep.found() ? ['plugin', 'hosts'] : []
 folders += has_live ? ['live'] : []

@@ -172,6 +172,7 @@ static void time_model(TacetModelKind kind, TacetCpu cpu, const char* name, cons
     }
     tacet_denoiser_set(bench.denoiser, TACET_MODEL, (float)kind);
     tacet_denoiser_set(bench.denoiser, TACET_ECONOMY, 0);
+    tacet_denoiser_set(bench.denoiser, TACET_KEEP_MUSIC, 0); // A short loop can pass for music.
     while (bench.played < CALLS) {
         whole_hop(&bench);
     }

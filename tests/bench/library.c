@@ -1,4 +1,5 @@
 /// Times the library beside SpeexDSP and WebRTC. Arguments pick the rows whose names contain them.
+#include "deadlines.h"
 #include "peers.h"
 #include "support/signals.h"
 #include "timing.h"
@@ -12,9 +13,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { SECONDS = 11, FRAMES = SECONDS * PEER_RATE, ROUNDS = 9 };
+/// The same speech comes once at each of five SNRs.
+enum { PARTS = 5, SECONDS = 5 * PARTS, FRAMES = SECONDS * PEER_RATE, ROUNDS = 7 };
 
-/// How a row differs from mono `voice` at its defaults, at 48 kHz, 10 dB SNR and blocks of 256.
+/// How a row differs from mono at the defaults, at 48 kHz, 0 to 20 dB SNR and blocks of 256.
 typedef struct {
     const char* name;
     const char* settings; ///< Pairs such as "model deep economy 0".
@@ -48,25 +50,28 @@ static float clipped_on_dc(float sample) {
 }
 
 static const Case cases[] = {
-    {"voice-default"},
-    {"voice-whole", "economy 0"},
-    {"voice-economy-100", "economy 100"},
-    {"voice-snr-0", .more_snr_db = -10},
-    {"voice-snr-20", .more_snr_db = 10},
-    {"voice-gate-listen", "gate 20 listen on"},
-    {"voice-learning", "learn on"},
-    {"deep-default", "model deep"},
-    {"deep-whole", "model deep economy 0"},
-    {"music-default", "model music"},
-    {"music-whole", "model music economy 0"},
+    {"speed-voice-avx2", "model voice", TACET_CPU_AVX2},
+    {"speed-voice-avx512", "model voice", TACET_CPU_AVX512},
+    {"speed-voice-baseline", "model voice", TACET_CPU_BASELINE},
+    {"speed-deep-avx2", "model deep", TACET_CPU_AVX2},
+    {"speed-deep-avx512", "model deep", TACET_CPU_AVX512},
+    {"speed-deep-baseline", "model deep", TACET_CPU_BASELINE},
+    {"speed-fine-avx2", "model fine", TACET_CPU_AVX2},
+    {"speed-fine-avx512", "model fine", TACET_CPU_AVX512},
+    {"speed-fine-baseline", "model fine", TACET_CPU_BASELINE},
+    {"whole-voice", "model voice economy 0"},
+    {"whole-deep", "economy 0"},
+    {"whole-fine", "model fine economy 0"},
+    {"whole-music", "model music economy 0"},
+    {"default"},
+    {"music", "model music"},
+    {"economy-100", "economy 100"},
+    {"snr-20-to-40", .more_snr_db = 20},
+    {"gate-listen", "gate 20 listen on"},
+    {"learning", "learn on"},
     {"guard-off", "guard off"},
     {"guard-coded", "guard coded"},
     {"guard-faults", "fault_rate 0.01"},
-    {"cpu-avx512", .cpu = TACET_CPU_AVX512},
-    {"cpu-avx2", .cpu = TACET_CPU_AVX2},
-    {"cpu-baseline", .cpu = TACET_CPU_BASELINE},
-    {"cpu-avx2-deep", "model deep", TACET_CPU_AVX2},
-    {"cpu-baseline-deep", "model deep", TACET_CPU_BASELINE},
     {"stereo-linked", .stereo = true},
     {"stereo-unlinked", "link off", .stereo = true},
     {"rate-8000", .rate_hz = 8000},
@@ -174,8 +179,22 @@ static TacetControls parse_settings(const char* settings) {
     return controls;
 }
 
-static float* make_input(const float* speech, double snr_db, size_t rate_hz, uint64_t seed) {
-    float* noisy = signal_with_noise(speech, FRAMES, snr_db, seed);
+static float* make_noisy(double least_snr_db, uint64_t seed) {
+    enum { PART = FRAMES / PARTS };
+    float* speech = signal_real_speech(PART);
+    float* noisy = signal_new(FRAMES);
+    for (size_t part = 0; part < PARTS; ++part) {
+        float* mixed =
+            signal_with_noise(speech, PART, least_snr_db + 5 * (double)part, seed * PARTS + part);
+        memcpy(noisy + part * PART, mixed, PART * sizeof *mixed);
+        free(mixed);
+    }
+    free(speech);
+    return noisy;
+}
+
+static float* make_input(double least_snr_db, size_t rate_hz, uint64_t seed) {
+    float* noisy = make_noisy(least_snr_db, seed);
     float* input = signal_new(SECONDS * rate_hz);
     soxr_oneshot(PEER_RATE, (double)rate_hz, 1, noisy, FRAMES, NULL, input, SECONDS * rate_hz, NULL,
                  NULL, NULL, NULL);
@@ -183,7 +202,7 @@ static float* make_input(const float* speech, double snr_db, size_t rate_hz, uin
     return input;
 }
 
-static void time_case(const Case* row, const float* speech, PeerRun* peers) {
+static void time_case(const Case* row, PeerRun* peers) {
     const size_t rate_hz = row->rate_hz ? row->rate_hz : PEER_RATE;
     TacetRun run = {.setup = {(double)rate_hz, row->stereo ? 2 : 1, .cpu = row->cpu},
                     .controls = parse_settings(row->settings),
@@ -191,11 +210,11 @@ static void time_case(const Case* row, const float* speech, PeerRun* peers) {
                     .clip_frames = row->clip_ms * rate_hz / 1000,
                     .block = row->block ? row->block : 256};
     if (!renew(&run)) {
-        printf("%-18s not on this processor\n", row->name);
+        printf("%-20s not on this processor\n", row->name);
         return;
     }
     for (unsigned channel = 0; channel < TACET_MAX_CHANNELS; ++channel) {
-        run.in[channel] = make_input(speech, 10 + row->more_snr_db, rate_hz, channel);
+        run.in[channel] = make_input(row->more_snr_db, rate_hz, channel);
         for (size_t i = 0; row->spoil && i < run.frames; ++i) {
             run.in[channel][i] = row->spoil(run.in[channel][i]);
         }
@@ -204,7 +223,7 @@ static void time_case(const Case* row, const float* speech, PeerRun* peers) {
     Job jobs[] = {{run_tacet, &run}, {run_peer, &peers[0]}, {run_peer, &peers[1]}};
     time_jobs(jobs, sizeof jobs / sizeof *jobs, ROUNDS, 1);
     const double seconds = jobs[0].seconds / run.setup.channels;
-    printf("%-18s %8.3f %9.2f %10.0f%% %9.3f %5.2fx %8.3f %5.2fx\n", row->name,
+    printf("%-20s %8.3f %9.2f %10.0f%% %9.3f %5.2fx %8.3f %5.2fx\n", row->name,
            1e3 * seconds / SECONDS, 1e9 * seconds / (double)run.frames, mean_connections(&run),
            1e3 * jobs[1].seconds / SECONDS, jobs[1].seconds / seconds,
            1e3 * jobs[2].seconds / SECONDS, jobs[2].seconds / seconds);
@@ -217,8 +236,7 @@ static void time_case(const Case* row, const float* speech, PeerRun* peers) {
 }
 
 int main(int argc __attribute__((unused)), char** argv) {
-    float* speech = signal_real_speech(FRAMES);
-    float* noisy = signal_with_noise(speech, FRAMES, 10, 0);
+    float* noisy = make_noisy(0, 0);
     static int16_t whole[FRAMES];
     for (size_t i = 0; i < FRAMES; ++i) {
         whole[i] = (int16_t)lrintf(32767 * noisy[i]);
@@ -226,15 +244,15 @@ int main(int argc __attribute__((unused)), char** argv) {
     PeerRun peers[] = {{&peer_speexdsp, peer_speexdsp.create(), whole, sizeof *whole},
                        {&peer_webrtc, peer_webrtc.create(), noisy, sizeof *noisy}};
     puts("CPU time for each channel. The peers always run mono at 48 kHz.\n"
-         "                       ms/s ns/sample connections  SpeexDSP ms/s    WebRTC ms/s");
+         "                         ms/s ns/sample connections  SpeexDSP ms/s    WebRTC ms/s");
     for (size_t row = 0; row < sizeof cases / sizeof *cases; ++row) {
         if (is_picked(cases[row].name, argv + 1)) {
-            time_case(&cases[row], speech, peers);
+            time_case(&cases[row], peers);
         }
     }
     peer_speexdsp.destroy(peers[0].state);
     peer_webrtc.destroy(peers[1].state);
-    free(speech);
+    print_deadlines(noisy, FRAMES, argv + 1);
     free(noisy);
     return 0;
 }

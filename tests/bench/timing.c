@@ -1,13 +1,22 @@
 #include "timing.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-static double cpu_seconds(void) {
+static double seconds_on(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static double cpu_seconds(void) {
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
+}
+
+double wall_seconds(void) {
+    return seconds_on(CLOCK_MONOTONIC);
 }
 
 void time_jobs(Job* jobs, size_t count, unsigned rounds, unsigned calls) {
@@ -21,6 +30,23 @@ void time_jobs(Job* jobs, size_t count, unsigned rounds, unsigned calls) {
             job->seconds = round == 0 ? seconds : fmin(job->seconds, seconds);
         }
     }
+}
+
+void time_blocks(const Playback* playback, double* seconds) {
+    TacetDenoiser* denoiser = NULL;
+    if (tacet_denoiser_new(&playback->setup, &denoiser) != TACET_OK) {
+        abort();
+    }
+    tacet_denoiser_set_all(denoiser, &playback->controls);
+    for (size_t block = 0; block < playback->frames / playback->block; ++block) {
+        float out[256];
+        const float* in = playback->samples + block * playback->block;
+        const double began = wall_seconds();
+        tacet_denoiser_process(denoiser, &in, (float*[]){out}, playback->block);
+        const double took = wall_seconds() - began;
+        seconds[block] = seconds[block] > 0 ? fmin(seconds[block], took) : took;
+    }
+    tacet_denoiser_free(denoiser);
 }
 
 bool is_picked(const char* name, char** filters) {

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     SEEDS = 100,
@@ -31,12 +30,6 @@ static const Fault faults[] = {
 
 static const char* choice(TacetControl control, size_t value) {
     return tacet_control_info(control)->choices[value];
-}
-
-static double now_us(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
 }
 
 static void print_repair(const TacetModel* model, Fault fault) {
@@ -93,78 +86,69 @@ static void print_survival(const TacetModel* model) {
     }
 }
 
-/// The same work is done on each repeat, so a block's least time is its undisturbed time.
-typedef struct {
-    double block_us[FRAMES / BLOCK];
-    double total_us;
-    double worst_us;
-} Timing;
-
-static void time_blocks(Timing* self, const TacetSetup* setup, const TacetControls* controls,
+/// Prints the mean hop under each setting, and the worst block after the first under faults.
+static void print_costs(const char* name, const TacetSetup* setup, float economy,
                         const float* noisy) {
-    TacetDenoiser* denoiser = NULL;
-    if (tacet_denoiser_new(setup, &denoiser) != TACET_OK) {
-        abort();
-    }
-    tacet_denoiser_set_all(denoiser, controls);
-    const bool first = self->total_us == 0;
-    self->total_us = self->worst_us = 0;
-    for (size_t block = 0; block < FRAMES / BLOCK; ++block) {
-        float out[BLOCK];
-        const double began = now_us();
-        tacet_denoiser_process(denoiser, (const float*[]){noisy + block * BLOCK}, (float*[]){out},
-                               BLOCK);
-        self->block_us[block] = fmin(now_us() - began, first ? HUGE_VAL : self->block_us[block]);
-        self->total_us += self->block_us[block];
-        self->worst_us = fmax(self->worst_us, self->block_us[block]);
-    }
-    tacet_denoiser_free(denoiser);
-}
-
-static void print_costs(const TacetSetup* setup, float economy, const float* noisy) {
-    enum { OFF, CODED, REPAIR, ERASED, FLIPPED, CASES };
-    static Timing timings[CASES];
-    memset(timings, 0, sizeof timings);
+    enum { OFF, CODED, REPAIR, ERASED, FLIPPED, CASES, BLOCKS = FRAMES / BLOCK };
+    static double seconds[CASES][BLOCKS];
+    memset(seconds, 0, sizeof seconds);
     for (int run = 0; run < REPEATS * CASES; ++run) {
         const int which = run % CASES;
-        TacetControls controls = tacet_controls_default();
-        controls.values[TACET_ECONOMY] = economy;
-        controls.values[TACET_GUARD] = (float)(which < REPAIR ? which : TACET_GUARD_REPAIR);
-        controls.values[TACET_FAULT_KIND] = (float)(which == FLIPPED);
-        controls.values[TACET_FAULT_RATE] = (const float[CASES]){[ERASED] = 0.25F, 0.005F}[which];
-        time_blocks(&timings[which], setup, &controls, noisy);
+        Playback playback = {*setup, tacet_controls_default(), noisy, FRAMES, BLOCK};
+        float* values = playback.controls.values;
+        values[TACET_ECONOMY] = economy;
+        values[TACET_GUARD] = (float)(which < REPAIR ? which : TACET_GUARD_REPAIR);
+        values[TACET_FAULT_KIND] = (float)(which == FLIPPED);
+        values[TACET_FAULT_RATE] = (const float[CASES]){[ERASED] = 0.25F, 0.005F}[which];
+        time_blocks(&playback, seconds[which]);
     }
-    const double hops = 1000.0 / HOP_MS * FRAMES / RATE;
-    const double worst_us = fmax(timings[ERASED].worst_us, timings[FLIPPED].worst_us);
-    printf("%-8s economy %3.0f  us a hop: off %5.2f, coded %6.2f, repair %5.2f (guard %4.1f%%); "
-           "worst block in repair %3.0f us (%4.1f%%)\n",
-           rig_cpu_name(setup->cpu), (double)economy, timings[OFF].total_us / hops,
-           timings[CODED].total_us / hops, timings[REPAIR].total_us / hops,
-           100 * (1 - timings[OFF].total_us / timings[REPAIR].total_us), worst_us,
+    // The first hop may load the weights, in another form.
+    const size_t first = RATE * HOP_MS / 1000 / BLOCK + 1;
+    const double hops = (double)(BLOCKS - first) * BLOCK / (RATE * HOP_MS / 1000.0);
+    double hop_us[CASES] = {0};
+    double worst_us = 0;
+    for (size_t block = first; block < BLOCKS; ++block) {
+        for (int which = 0; which < CASES; ++which) {
+            hop_us[which] += 1e6 * seconds[which][block] / hops;
+        }
+        worst_us = fmax(worst_us, 1e6 * fmax(seconds[ERASED][block], seconds[FLIPPED][block]));
+    }
+    printf("%-19s economy %3.0f  us a hop: off %5.2f, coded %6.2f, repair %5.2f (guard %4.1f%%); "
+           "worst block under faults %3.0f us (%4.1f%%)\n",
+           name, (double)economy, hop_us[OFF], hop_us[CODED], hop_us[REPAIR],
+           100 * (1 - hop_us[OFF] / hop_us[REPAIR]), worst_us,
            100 * worst_us / (1e6 * BLOCK / RATE));
 }
 
-int main(void) {
-    float* speech = signal_real_speech(FRAMES);
-    float* noisy = signal_with_noise(speech, FRAMES, 20, 1);
-    for (TacetModelKind kind = TACET_MODEL_VOICE; kind < TACET_MODEL_COUNT; ++kind) {
-        if (kind == TACET_MODEL_MUSIC) {
-            continue; // It has the shape of `voice`.
-        }
-        TacetModel* model = NULL;
-        if (tacet_model_builtin(kind, &model) != TACET_OK) {
-            abort();
-        }
-        printf("\nModel %s, %zu connections\n", choice(TACET_MODEL, kind),
-               tacet_model_connections(model));
-        print_survival(model);
-        for (TacetCpu cpu = rig_best_cpu(); cpu >= TACET_CPU_BASELINE; --cpu) {
-            const TacetSetup setup = {RATE, 1, model, .cpu = cpu};
-            print_costs(&setup, 0, noisy);
-            print_costs(&setup, tacet_control_info(TACET_ECONOMY)->initial, noisy);
-        }
-        tacet_model_free(model);
+static void print_model(TacetModelKind kind, char** filters, const float* noisy) {
+    TacetModel* model = NULL;
+    if (tacet_model_builtin(kind, &model) != TACET_OK) {
+        abort();
     }
+    char name[32];
+    snprintf(name, sizeof name, "survival-%s", choice(TACET_MODEL, kind));
+    if (is_picked(name, filters)) {
+        printf("\n%s, %zu connections\n", name, tacet_model_connections(model));
+        print_survival(model);
+    }
+    for (TacetCpu cpu = rig_best_cpu(); cpu >= TACET_CPU_BASELINE; --cpu) {
+        snprintf(name, sizeof name, "cost-%s-%s", choice(TACET_MODEL, kind), cpu_name(cpu));
+        if (is_picked(name, filters)) {
+            const TacetSetup setup = {RATE, 1, model, .cpu = cpu};
+            print_costs(name, &setup, 0, noisy);
+            print_costs(name, &setup, tacet_control_info(TACET_ECONOMY)->initial, noisy);
+        }
+    }
+    tacet_model_free(model);
+}
+
+/// Arguments pick the tables whose names contain them.
+int main(int argc __attribute__((unused)), char** argv) {
+    float* speech = signal_real_speech(FRAMES);
+    float* noisy = signal_with_noise(speech, FRAMES, 10, 1);
+    print_model(TACET_MODEL_VOICE, argv + 1, noisy);
+    print_model(TACET_MODEL_DEEP, argv + 1, noisy);
+    print_model(TACET_MODEL_FINE, argv + 1, noisy);
     free(speech);
     free(noisy);
     return 0;

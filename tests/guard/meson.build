@@ -1,5 +1,6 @@
 guard_rig_dep = declare_dependency(
-  link_with: static_library('guard_rig', 'rig.c', 'rivals.c', dependencies: engine_private_dep),
+  link_with: static_library('guard_rig', 'rig.c', 'rivals.c', '../bench/timing.c',
+    dependencies: engine_private_dep),
   dependencies: engine_private_dep)
 
 foreach name : ['codeword', 'faults', 'guard', 'rivals', 'sound', 'store']

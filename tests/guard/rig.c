@@ -19,10 +19,6 @@ TacetCpu rig_best_cpu(void) {
     return best;
 }
 
-const char* rig_cpu_name(TacetCpu cpu) {
-    return (const char*[]){"best", "baseline", "avx2", "avx512"}[cpu];
-}
-
 static int16_t draw_weight(TacetRandom* random, float spread) {
     const float limit = TACET_GRID_LIMIT;
     return (int16_t)fminf(fmaxf(spread * tacet_random_normal(random), -limit), limit);
@@ -95,7 +91,7 @@ Rig* rig_new(TacetSetup setup) {
         self->models[i] = i == 0 && setup.model ? model_copy(setup.model) : rig_model(shapes[i], i);
         self->originals[i] = load_stores(self->models[i], coder);
     }
-    free(coder);
+    tacet_free(coder);
     const TacetModel* slots[TACET_SLOTS];
     for (TacetSlot slot = 0; slot < TACET_SLOTS; ++slot) {
         slots[slot] = self->models[model_in(self, slot)];
@@ -122,9 +118,9 @@ void rig_free(Rig* self) {
     tacet_guard_free(self->guard);
     for (size_t i = 0; i < RIG_MODELS; ++i) {
         tacet_model_free(self->models[i]);
-        free(self->originals[i]);
+        tacet_free(self->originals[i]);
     }
-    free(self);
+    tacet_free(self);
 }
 
 void rig_choose(Rig* self, size_t model) {

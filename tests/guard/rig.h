@@ -2,6 +2,7 @@
 #ifndef TACET_TESTS_GUARD_RIG_H
 #define TACET_TESTS_GUARD_RIG_H
 
+#include "../bench/timing.h"
 #include "guard/guard.h"
 #include "guard/repair.h"
 
@@ -19,8 +20,6 @@ typedef struct {
 } Rig;
 
 TacetCpu rig_best_cpu(void);
-
-const char* rig_cpu_name(TacetCpu cpu);
 
 /// Like a trained model, it has weights of many sizes and some dead neurons.
 TacetModel* rig_model(TacetShape shape, uint64_t seed);

@@ -122,7 +122,7 @@ int main(void) {
     int failed = 0;
     for (TacetCpu cpu = TACET_CPU_BASELINE; cpu <= rig_best_cpu(); ++cpu) {
         tacet_coder_init(&coder, cpu);
-        failed += cmocka_run_group_tests_name(rig_cpu_name(cpu), tests, NULL, NULL);
+        failed += cmocka_run_group_tests_name(cpu_name(cpu), tests, NULL, NULL);
     }
     rig_free(rig);
     return failed;

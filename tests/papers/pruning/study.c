@@ -50,10 +50,10 @@ void study_run(const Plan* plan, TacetRandom random, Curves curves[METHODS]) {
             const Examples test =
                 examples_draw(plan->test_batches, snr_db, snr_db, tacet_random_stream(seed, 2));
             prune(network, order, &test, curves[method].at[snr]);
-            free(test.batches);
+            tacet_free(test.batches);
         }
     }
-    free(training.batches);
+    tacet_free(training.batches);
 }
 
 int curves_reach(const Curves* self, size_t snr, double limit) {

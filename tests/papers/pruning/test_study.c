@@ -21,7 +21,7 @@ TEST(examples_have_the_snr_and_the_period_asked_for) {
         noise += pow((double)(batch->noisy.at[sample][lane] - clean), 2);
     }
     assert_between(10 * log10(tone / noise), -3.1, -2.9);
-    free(examples.batches);
+    tacet_free(examples.batches);
 }
 
 // An output's error is exactly quadratic in its own weights, so differences give both derivatives.
@@ -47,7 +47,7 @@ TEST(derivatives_match_differences_in_the_last_layer) {
                            (double)curvature.layers[2].weights[i][i / 2],
                        -1e-6, 1e-6);
     }
-    free(examples.batches);
+    tacet_free(examples.batches);
 }
 
 TEST(the_knee_and_the_saving_follow_the_papers_own_numbers) {

@@ -140,7 +140,7 @@ double network_error(const Network* self, const Examples* examples) {
             }
         }
     }
-    free(pass);
+    tacet_free(pass);
     double total = 0;
     for (size_t i = 0; i < TACET_NEURONS * TACET_TILES; ++i) {
         total += (double)squares[i / TACET_TILES][i % TACET_TILES];
@@ -203,7 +203,7 @@ void network_gradient(const Network* self, const Examples* examples, Network* gr
         }
     }
     finish(gradient, examples);
-    free(pass);
+    tacet_free(pass);
 }
 
 void network_curvature(const Network* self, const Examples* examples, Network* curvature) {
@@ -220,7 +220,7 @@ void network_curvature(const Network* self, const Examples* examples, Network* c
         }
     }
     finish(curvature, examples);
-    free(pass);
+    tacet_free(pass);
 }
 
 void network_train(Network* self, const Examples* examples, size_t plain_epochs,
@@ -240,5 +240,5 @@ void network_train(Network* self, const Examples* examples, size_t plain_epochs,
         network_gradient(self, examples, &gradient);
         tacet_rprop_update(&RPROP, derivatives, VALUES, states, values);
     }
-    free(states);
+    tacet_free(states);
 }

@@ -22,7 +22,7 @@ typedef struct {
 } Network;
 
 /// A 0.2 Hz sine of amplitude 1 and random phase, sampled at 5 Hz, in white noise. Each example's
-/// SNR is drawn from the range. The caller frees `batches`.
+/// SNR is drawn from the range. Give `batches` to tacet_free.
 Examples examples_draw(size_t count, float low_db, float high_db, TacetRandom random);
 
 /// Small random weights.
