@@ -109,6 +109,14 @@ AudioReader* audio_reader_open_another(const AudioReader* first, unsigned track,
     return start(self, false, error);
 }
 
+bool audio_reader_is_pipe(const AudioReader* self) {
+    return source_is_pipe(&self->source);
+}
+
+unsigned audio_reader_track(const AudioReader* self) {
+    return self->track;
+}
+
 unsigned audio_reader_tracks(const AudioReader* self) {
     return self->decoder.media != NULL ? media_reader_info(self->decoder.media)->tracks : 1;
 }
@@ -154,6 +162,14 @@ size_t audio_reader_read(AudioReader* self, double* frames, size_t count) {
         }
     }
     return done;
+}
+
+void audio_reader_skip_to(AudioReader* self, int64_t frame) {
+    double samples[8192];
+    const int64_t most = (int64_t)(G_N_ELEMENTS(samples) / self->decoder.format.channels);
+    while (self->frames_read < frame && !self->has_ended) {
+        audio_reader_read(self, samples, (size_t)MIN(frame - self->frames_read, most));
+    }
 }
 
 bool audio_reader_rewind(AudioReader* self, GError** error) {

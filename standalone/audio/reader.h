@@ -17,9 +17,13 @@ AudioReader* audio_reader_open(const char* path, GError** error);
 AudioReader* audio_reader_open_track(const char* path, unsigned track, bool rewinds,
                                      GError** error);
 
-/// Opens another track of a file that has several.
+/// Opens the same file again, at any track. It must not be a pipe.
 AudioReader* audio_reader_open_another(const AudioReader* first, unsigned track, GError** error);
 
+/// Tells whether it is being read as it arrives.
+bool audio_reader_is_pipe(const AudioReader* self);
+
+unsigned audio_reader_track(const AudioReader* self);
 unsigned audio_reader_tracks(const AudioReader* self);
 
 /// Returns the mean bits a second of a lossy track, or 0. Call it before reading.
@@ -34,6 +38,9 @@ const Metadata* audio_reader_metadata(const AudioReader* self);
 /// Reads up to `count` interleaved frames, full scale 1.0, with speakers in WAV's order. Returns
 /// fewer only at the end.
 size_t audio_reader_read(AudioReader* self, double* frames, size_t count);
+
+/// Reads on to a later frame, or to the end.
+void audio_reader_skip_to(AudioReader* self, int64_t frame);
 
 /// Goes back to the first frame.
 bool audio_reader_rewind(AudioReader* self, GError** error);

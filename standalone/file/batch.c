@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <glib-unix.h>
+#include <math.h>
 #include <stdio.h>
 
 enum { TICK_MILLISECONDS = 250 };
@@ -130,6 +131,18 @@ static int longest_first(const void* a, const void* b) {
     return (first < second) - (first > second);
 }
 
+/// A file that is much of the work gets as much of the threads.
+static void share_threads(const Batch* self) {
+    double total = 0.0;
+    for (size_t i = 0; i < self->tasks->len; i++) {
+        total += ((const Task*)self->tasks->pdata[i])->work;
+    }
+    for (size_t i = 0; i < self->tasks->len; i++) {
+        Task* task = self->tasks->pdata[i];
+        task->threads = (unsigned)lround((double)self->request->jobs * task->work / total);
+    }
+}
+
 static void run_tasks(Batch* self, int signals) {
     const guint sources[] = {
         g_unix_fd_add_full(G_PRIORITY_HIGH, signals, G_IO_IN, on_interrupt, self, NULL),
@@ -140,6 +153,7 @@ static void run_tasks(Batch* self, int signals) {
         // A long file started last would leave every other thread idle.
         g_ptr_array_sort(self->tasks, longest_first);
     }
+    share_threads(self);
     self->pool = g_thread_pool_new(work, self, threads, TRUE, NULL);
     for (size_t i = 0; i < self->tasks->len; i++) {
         g_thread_pool_push(self->pool, self->tasks->pdata[i], NULL);

@@ -36,14 +36,14 @@ static size_t frames_waiting(const Cleaner* self) {
     return self->queue_end - self->queue_start - self->latency;
 }
 
-static size_t read_frames(Cleaner* self, double* frames, size_t wanted) {
-    const size_t count = audio_reader_read(self->reader, frames, wanted);
-    if (audio_integer_bits(audio_reader_format(self->reader)->type) == 0) {
-        for (size_t i = 0; i < count * self->group.channels; i++) {
-            if (!isfinite(frames[i])) {
-                frames[i] = 0.0;
-                self->invalid_samples++;
-            }
+size_t read_finite(AudioReader* reader, double* frames, size_t wanted, uint64_t* invalid_samples) {
+    const AudioFormat* format = audio_reader_format(reader);
+    const size_t count = audio_reader_read(reader, frames, wanted);
+    const size_t samples = audio_integer_bits(format->type) == 0 ? count * format->channels : 0;
+    for (size_t i = 0; i < samples; i++) {
+        if (!isfinite(frames[i])) {
+            frames[i] = 0.0;
+            ++*invalid_samples;
         }
     }
     return count;
@@ -53,7 +53,8 @@ static size_t read_frames(Cleaner* self, double* frames, size_t wanted) {
 static void refill(Cleaner* self, size_t wanted) {
     const size_t kept = self->queue_end - self->queue_start;
     memmove(self->queue, queued(self, self->queue_start), bytes_of(self, kept));
-    const size_t count = read_frames(self, queued(self, kept), wanted);
+    const size_t count =
+        read_finite(self->reader, queued(self, kept), wanted, &self->invalid_samples);
     self->queue_start = 0;
     self->queue_end = kept + count;
     self->has_read_all = count < wanted;
@@ -63,23 +64,17 @@ static void refill(Cleaner* self, size_t wanted) {
     }
 }
 
-/// Reads up to `frames` frames, and learns from them or not.
-static void pass_over(Cleaner* self, uint64_t frames, bool learns) {
-    double* block = limiter_input(&self->limiter);
-    for (size_t count = 1; frames > 0 && count > 0; frames -= count) {
-        count = audio_reader_read(self->reader, block, (size_t)MIN(frames, self->group.step));
-        if (learns) {
-            denoisers_learn(&self->group, block, count);
-        }
-    }
-}
-
 static bool learn(Cleaner* self, const Request* request, const char* name, GError** error) {
     const Denoisers* group = &self->group;
     const double rate_hz = audio_reader_format(self->reader)->rate_hz;
     const uint64_t start = (uint64_t)llround(request->learn_from * rate_hz);
-    pass_over(self, start, false);
-    pass_over(self, (uint64_t)llround(request->learn_to * rate_hz) - start, true);
+    audio_reader_skip_to(self->reader, (int64_t)start);
+    double* block = limiter_input(&self->limiter);
+    uint64_t left = (uint64_t)llround(request->learn_to * rate_hz) - start;
+    for (size_t count = 1; left > 0 && count > 0; left -= count) {
+        count = audio_reader_read(self->reader, block, (size_t)MIN(left, group->step));
+        denoisers_learn(&self->group, block, count);
+    }
     unsigned profiles = 0;
     for (unsigned i = 0; i < group->count; i++) {
         profiles += tacet_denoiser_finish_learning(group->denoisers[i], NULL);

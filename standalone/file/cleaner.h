@@ -15,6 +15,9 @@ typedef struct {
     Meters meters;
 } Block;
 
+/// Reads as audio_reader_read does, but takes NaN and infinity as silence, and counts them.
+size_t read_finite(AudioReader* reader, double* frames, size_t wanted, uint64_t* invalid_samples);
+
 /// Learns and primes as the request asks, for samples that will be written as `output_type`. The
 /// reader is borrowed. Returns NULL on failure.
 Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_type, const char* name,

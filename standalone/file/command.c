@@ -106,7 +106,8 @@ static int parse(Request* request, int argc, const char** argv) {
     const Option options[] = {
         {"output", 'o', "DIR", "Clean every input into this folder, which mirrors them",
          .text = &targets[PRODUCT_CLEANED]},
-        {"jobs", 'j', "N", "Files to clean at a time [one for each processor]",
+        {"jobs", 'j', "N",
+         "Files, or minutes of a long file, to clean at a time [one for each processor]",
          .whole = &request->jobs, .minimum = 1, .maximum = MOST_JOBS},
         {"force", 'f', NULL, "Replace outputs that exist", .flag = &request->force},
         {"resume", 0, NULL, "Skip files finished from the same input and settings",

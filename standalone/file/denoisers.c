@@ -16,12 +16,16 @@ bool denoisers_accepts(const AudioFormat* format, const char* name, GError** err
                       DENOISERS_MAX_CHANNELS);
 }
 
+size_t denoisers_step(const AudioFormat* format) {
+    return (size_t)format->rate_hz / STEPS_PER_SECOND;
+}
+
 TacetStatus denoisers_init(Denoisers* self, const Request* request, const AudioFormat* format) {
     const Settings* settings = &request->settings;
     const unsigned width = format->channels <= TACET_MAX_CHANNELS ? format->channels : 1;
     *self = (Denoisers){.count = format->channels / width,
                         .channels = format->channels,
-                        .step = (size_t)format->rate_hz / STEPS_PER_SECOND};
+                        .step = denoisers_step(format)};
     self->planes = g_new(float, self->step * self->channels);
     TacetSetup setup = settings_setup(settings, format->rate_hz, width);
     setup.offline = !request->stream;

@@ -24,6 +24,9 @@ typedef struct {
 /// Tells whether audio of this rate and these channels can be cleaned.
 bool denoisers_accepts(const AudioFormat* format, const char* name, GError** error);
 
+/// Returns the frames in a step of 20 ms.
+size_t denoisers_step(const AudioFormat* format);
+
 /// Clear them even if this fails.
 TacetStatus denoisers_init(Denoisers* self, const Request* request, const AudioFormat* format);
 void denoisers_clear(Denoisers* self);

@@ -70,10 +70,8 @@ static void observe(Job* self, const Block* block) {
 
 static bool start_cleaners(Job* self) {
     for (unsigned i = 0; i < self->tracks.count && *self->error == NULL; i++) {
-        Track* track = &self->tracks.items[i];
-        track->cleaner = cleaner_new(self->request, track->reader,
-                                     self->outputs.formats[PRODUCT_CLEANED][i].format.type,
-                                     task_name(self->task), self->error);
+        tracks_start(&self->tracks, i, self->outputs.formats[PRODUCT_CLEANED][i].format.type,
+                     self->request, self->task);
     }
     return *self->error == NULL;
 }
@@ -97,13 +95,6 @@ static bool clean(Job* self) {
                          self->error));
 }
 
-static bool check_reads(Job* self) {
-    for (unsigned i = 0; i < self->tracks.count; i++) {
-        audio_reader_check(self->tracks.items[i].reader, self->error);
-    }
-    return *self->error == NULL;
-}
-
 static void note_results(Job* self) {
     Task* task = self->task;
     task->outcome = OUTCOME_CLEANED;
@@ -122,10 +113,7 @@ static void note_results(Job* self) {
             "or not at all",
             ceil(100.0 * (double)task->meters.readings_unrepaired / (double)task->meters.readings));
     }
-    uint64_t invalid = 0;
-    for (unsigned i = 0; i < self->tracks.count; i++) {
-        invalid += cleaner_invalid_samples(self->tracks.items[i].cleaner);
-    }
+    const uint64_t invalid = tracks_invalid_samples(&self->tracks);
     if (invalid > 0) {
         task_warn(task, "samples taken as silence, being NaN or infinite: %" PRIu64, invalid);
     }
@@ -175,7 +163,7 @@ static bool perform(Job* self) {
     outputs_choose_bit_rates(outputs);
     if (!self->request->dry_run) {
         return outputs_open(outputs) && start_cleaners(self) && outputs_start(outputs) &&
-               clean(self) && check_reads(self) && commit(self);
+               clean(self) && tracks_check(&self->tracks, self->task) && commit(self);
     }
     if (!outputs_start(outputs)) {
         return false;

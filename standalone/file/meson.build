@@ -19,6 +19,7 @@ standalone_sources += files(
   'plan.c',
   'progress.c',
   'report.c',
+  'segments.c',
   'spectrogram.c',
   'target.c',
   'task.c',

@@ -25,6 +25,7 @@ typedef struct {
     char* paths[PRODUCT_COUNT]; ///< NULL if not wanted.
     bool exists[PRODUCT_COUNT]; ///< A file stood there before any work began.
     unsigned depth;             ///< How many of the folders around the input its outputs mirror.
+    unsigned threads;           ///< Its share of --jobs.
     bool was_put_off;           ///< Another run had it, so it went to the end of the queue.
     double work;                ///< In proportion to the time it should take.
 

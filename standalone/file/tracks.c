@@ -37,6 +37,38 @@ bool tracks_open(Tracks* self, const Request* request, Task* task) {
     return true;
 }
 
+bool tracks_start(Tracks* self, unsigned index, int output_type, const Request* request,
+                  Task* task) {
+    Track* track = &self->items[index];
+    if (segments_suit(request, track->reader)) {
+        track->segments = segments_new(request, track->reader, output_type,
+                                       task->threads / self->count, task_name(task), &task->error);
+    } else {
+        track->cleaner =
+            cleaner_new(request, track->reader, output_type, task_name(task), &task->error);
+    }
+    return task->error == NULL;
+}
+
+bool tracks_check(const Tracks* self, Task* task) {
+    for (const Track* track = self->items; track < self->items + self->count; track++) {
+        if (!audio_reader_check(track->reader, &task->error) ||
+            (track->segments != NULL && !segments_check(track->segments, &task->error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+uint64_t tracks_invalid_samples(const Tracks* self) {
+    uint64_t count = 0;
+    for (const Track* track = self->items; track < self->items + self->count; track++) {
+        count += track->segments != NULL ? segments_invalid_samples(track->segments)
+                                         : cleaner_invalid_samples(track->cleaner);
+    }
+    return count;
+}
+
 static double seconds_given(const Track* track) {
     return (double)track->frames / audio_reader_format(track->reader)->rate_hz;
 }
@@ -52,7 +84,8 @@ bool tracks_next(Tracks* self, Block* block, unsigned* index) {
         if (last == NULL) {
             return false;
         }
-        last->has_ended = !cleaner_next(last->cleaner, block);
+        last->has_ended = last->segments != NULL ? !segments_next(last->segments, block)
+                                                 : !cleaner_next(last->cleaner, block);
         last->frames += (int64_t)block->frames;
         *index = (unsigned)(last - self->items);
         if (!last->has_ended) {
@@ -75,6 +108,7 @@ char* tracks_damage(const Tracks* self) {
 
 void tracks_clear(Tracks* self) {
     for (unsigned i = 0; i < self->count; i++) {
+        segments_free(self->items[i].segments);
         cleaner_free(self->items[i].cleaner);
         audio_reader_free(self->items[i].reader);
     }

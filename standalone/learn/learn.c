@@ -21,7 +21,7 @@ typedef struct {
     double to_s;
 } Request;
 
-/// Reads up to `frames` frames, from which the denoiser learns unless it is NULL.
+/// Reads up to `frames` frames for the denoiser to learn from.
 static size_t feed(AudioReader* reader, TacetDenoiser* denoiser, size_t frames) {
     const unsigned channels = audio_reader_format(reader)->channels;
     double interleaved[BLOCK_FRAMES * TACET_MAX_CHANNELS];
@@ -29,12 +29,10 @@ static size_t feed(AudioReader* reader, TacetDenoiser* denoiser, size_t frames) 
     size_t done = 0;
     for (size_t count = 1; count > 0 && done < frames; done += count) {
         count = audio_reader_read(reader, interleaved, MIN(BLOCK_FRAMES, frames - done));
-        if (denoiser) {
-            for (size_t i = 0; i < count * channels; ++i) {
-                blocks[i % channels][i / channels] = (float)interleaved[i];
-            }
-            tacet_denoiser_learn(denoiser, (const float*[]){blocks[0], blocks[1]}, count);
+        for (size_t i = 0; i < count * channels; ++i) {
+            blocks[i % channels][i / channels] = (float)interleaved[i];
         }
+        tacet_denoiser_learn(denoiser, (const float*[]){blocks[0], blocks[1]}, count);
     }
     return done;
 }
@@ -59,7 +57,7 @@ static bool learn(const Request* request, TacetProfileSet* profiles, GError** er
         return audio_fail(error, path, "%s", tacet_status_text(status));
     }
     const size_t wanted = (size_t)((request->to_s - request->from_s) * format->rate_hz);
-    feed(reader, NULL, (size_t)(request->from_s * format->rate_hz));
+    audio_reader_skip_to(reader, (int64_t)(request->from_s * format->rate_hz));
     const size_t frames_read = feed(reader, denoiser, wanted);
     if (frames_read < wanted && !audio_reader_check(reader, error)) {
         return false;

@@ -87,12 +87,15 @@ def jobs() -> None:
         shutil.copy("many/0.wav", f"many/{i}.wav")
     os.sync()
     race({f"-j {n}": [TACET, "file", "-q", "many", "-o", "out", "-j", n] for n in "21"}, 5)
+    print("One file of 20 minutes, median of 5")
+    make_recording("in.wav", 1200)
+    race({f"-j {n}": [TACET, "file", "-q", "in.wav", "out.wav", "-j", n] for n in "21"}, 5)
 
 
 def memory() -> None:
     make_recording("in.wav", 6 * HOUR)
     # A child of this process would be charged with Python's own memory.
-    tool("time", "-f", "%M", "-o", "kib", TACET, "file", "-q", "in.wav", "out.wav")
+    tool("time", "-f", "%M", "-o", "kib", TACET, "file", "-qj1", "in.wav", "out.wav")
     print(f"Six hours: {int(Path('kib').read_text()) * 1024 / 1e6:.1f} MB resident at most")
 
 

@@ -9,11 +9,14 @@ from file_support import (
     FLOAT,
     MONO,
     MONO_FLOAT,
+    PCM,
     RATE,
     TACET,
     FileTest,
     Format,
     add,
+    decode,
+    encode,
     error_db,
     level_db,
     noise,
@@ -166,6 +169,23 @@ class Sound(FileTest):
         self.clean(MONO.wav(noise(99)), "--report=report.jsonl", "--stream")
         self.assertNotEqual(report()["in.wav"]["settings"]["model"], "fine")
         self.assertTrue(0 <= report()["in.wav"]["music"] <= 1)
+
+    def test_a_long_file_is_the_same_on_any_number_of_threads(self):
+        form = Format(rate=8000)
+        talk = speech()[::6] + [0.0] * 5000
+        period = encode(add(talk, noise(len(talk))), PCM, 16)
+        for frames in (180 * 8000, 121 * 8000 + 7):
+            source = form.wav((period * 100)[: 2 * frames])
+            out = self.clean(source, "--model=voice", "-j1")
+            self.assertEqual(len(out), len(source))
+            for jobs in ("-j2", "-j5"):
+                self.assertTrue(self.clean(source, "--model=voice", jobs) == out)
+        self.assertTrue(self.copy("in.wav", "copy.wav", "-j3") == source)
+        # A pipe has no cuts, and shows what the sound at one should be.
+        uncut = self.tacet("--model=voice", "-", "-", stdin=source)
+        self.assertTrue(out[: 44 + 60 * 16000] == uncut[: 44 + 60 * 16000] and out != uncut)
+        cut = slice(44 + 60 * 16000, 44 + 63 * 16000)
+        self.assertLess(error_db(decode(out[cut], PCM, 16), decode(uncut[cut], PCM, 16)), -15)
 
     def test_cleaning_adds_no_clipping(self):
         clean = speech()
