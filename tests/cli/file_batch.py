@@ -209,7 +209,7 @@ class Batch(FileTest):
     def test_a_terminal_shows_progress(self):
         terminal, its_other_end = pty.openpty()
         self.addCleanup(os.close, terminal)
-        source = MONO.wav(bytes(20 * RATE))
+        source = MONO.wav(bytes(60 * RATE))  # Half of it outlasts priming.
         words = [TACET, "file", "-", "out.wav"]
         with subprocess.Popen(words, stdin=subprocess.PIPE, stderr=its_other_end) as child:
             os.close(its_other_end)

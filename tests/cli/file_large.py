@@ -33,7 +33,7 @@ class Large(FileTest):
         self.assertEqual(seen.decode().strip(), f"stream,{AUDIO_BYTES // 16}")
 
     def test_a_long_file_becomes_rf64(self):
-        self.tacet("--reduction", "0", "in.wav", "out.wav", says="wrong length")
+        self.tacet("--reduction=0", "--model=voice", "in.wav", "out.wav", says="wrong length")
         self.check_output()
 
     def test_so_does_a_pipe_of_unknown_length(self):
@@ -42,7 +42,9 @@ class Large(FileTest):
             file.write(struct.pack("<I", 0x7FFFF000))
         with subprocess.Popen(["cat", "in.wav"], stdout=subprocess.PIPE) as cat:
             subprocess.run(
-                [TACET, "file", "--reduction=0", "-", "out.wav"], stdin=cat.stdout, check=True
+                [TACET, "file", "--reduction=0", "--model=voice", "-", "out.wav"],
+                stdin=cat.stdout,
+                check=True,
             )
         self.check_output()
 
