@@ -3,6 +3,7 @@
 #include "live/clock.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -13,6 +14,12 @@ enum { CHECK_US = 5000 };
 pid_t process_start(const char* command, const char* job, const char* argument, int input,
                     char* const* environment) {
     const char* const words[] = {"tacet", command, job, argument, NULL};
+    // Opened first, because valgrind and qemu give the program's file only to an open.
+    const int program = open("/proc/self/exe", O_PATH | O_CLOEXEC);
+    if (program < 0) {
+        return 0;
+    }
+    g_autofree char* path = g_strdup_printf("/proc/self/fd/%d", program);
     posix_spawn_file_actions_t actions;
     pid_t process = 0;
     int error = posix_spawn_file_actions_init(&actions);
@@ -22,11 +29,11 @@ pid_t process_start(const char* command, const char* job, const char* argument, 
             error = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
         }
         if (error == 0) {
-            error = posix_spawn(&process, "/proc/self/exe", &actions, NULL, (char* const*)words,
-                                environment);
+            error = posix_spawn(&process, path, &actions, NULL, (char* const*)words, environment);
         }
         posix_spawn_file_actions_destroy(&actions);
     }
+    close(program);
     errno = error;
     return error == 0 ? process : 0;
 }

@@ -12,6 +12,7 @@ enum {
     HISTORY = 8192, ///< Holds a chunk and the longest latency.
     READINGS_PER_SECOND = 50,
     FADES_PER_SECOND = 100,
+    HOPS_PER_SECOND = 200,
     RING_SECONDS = 8,
 };
 
@@ -39,6 +40,9 @@ struct Processor {
     uint64_t recorded; ///< The next of them to record.
     uint64_t frames;   ///< Recorded, by this processor and those before it.
     uint64_t frame_limit;
+    size_t record_latency; ///< The engine's, except while the recording fades out.
+    float record_gain;     ///< Of the cleaned side. Below 0 it is silent for a while yet.
+    float record_step;
     MeterWindow window;
     Downmix downmix;
     float mixed[CHUNK];
@@ -94,6 +98,7 @@ TacetStatus processor_new(const ProcessorSetup* setup, Processor** out) {
     self->controls = settings->controls;
     self->spares_recording = setup->ring && settings->controls.values[TACET_LISTEN] == 0;
     g_assert(TACET_MAX_LATENCY_SECONDS * setup->rate_hz + CHUNK <= HISTORY);
+    self->record_gain = 1;
     self->frames = setup->panel->frames;
     self->frame_limit =
         setup->seconds > 0 ? (uint64_t)llround(setup->seconds * setup->rate_hz) : UINT64_MAX;
@@ -152,7 +157,8 @@ static void record(Processor* self, size_t count, bool has_clean, size_t first) 
     for (size_t channel = 0; self->setup.ring && channel < channels; ++channel) {
         float* frame = self->interleaved + channel;
         for (size_t index = 0; index < kept; ++index, frame += 2 * channels) {
-            frame[0] = has_clean ? self->clean[channel][first + index] : 0;
+            const float gain = self->record_gain + self->record_step * (float)index;
+            frame[0] = has_clean ? CLAMP(gain, 0, 1) * self->clean[channel][first + index] : 0;
             frame[channels] = self->history[channel][(self->recorded + index) % HISTORY];
         }
     }
@@ -165,14 +171,29 @@ static void record(Processor* self, size_t count, bool has_clean, size_t first) 
     self->frames += kept;
 }
 
+/// When the latency shrinks, some frames never come out of the engine. The recording fades out
+/// before that gap, and waits a hop after it for the engine's own change to end.
+static void follow_latency(Processor* self, size_t latency) {
+    const bool shrinks = latency < self->record_latency;
+    const bool is_fading_out = shrinks && self->record_gain > 0;
+    self->record_step =
+        (is_fading_out ? -1.0F : 1.0F) * HOPS_PER_SECOND / (float)self->setup.rate_hz;
+    if (!is_fading_out) {
+        self->record_gain = shrinks ? -1 : self->record_gain;
+        self->record_latency = latency;
+    }
+}
+
 /// Records each input frame once, beside its cleaned self, however the latency changes. When it
-/// grows, the engine gives some frames again; when it shrinks, some never come out.
-static void record_chunk(Processor* self, size_t count, size_t latency) {
+/// grows, the engine gives some frames again, and they are skipped.
+static void record_chunk(Processor* self, size_t count) {
+    const size_t latency = self->record_latency;
     while (self->recorded + latency < self->position) {
         record(self, (size_t)MIN(self->position - latency - self->recorded, CHUNK), false, 0);
     }
     const size_t skipped = (size_t)MIN(self->recorded + latency - self->position, count);
     record(self, count - skipped, true, skipped);
+    self->record_gain = fminf(self->record_gain + self->record_step * (float)(count - skipped), 1);
 }
 
 static float approach(float value, float target, float step) {
@@ -226,7 +247,8 @@ static void clean_chunk(Processor* self, const float* const* in, size_t count) {
     if (self->setup.ring) {
         delay_input(self, in, count, latency);
     }
-    record_chunk(self, count, latency);
+    follow_latency(self, latency);
+    record_chunk(self, count);
     self->position += count;
 }
 

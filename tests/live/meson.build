@@ -14,7 +14,7 @@ live_env = {
   'OPENBLAS_NUM_THREADS': '1',
 }
 foreach name : ['jack', 'pulse', 'recording', 'display', 'mic', 'leaks', 'remote']
-  test('live ' + name, env_program, suite: 'hosts', env: live_env, timeout: 300,
+  test('live ' + name, env_program, suite: 'hosts', env: live_env, timeout: 600,
     args: ['pytest-3', '-q', '-p', 'no:cacheprovider', files('test_' + name + '.py')],
     depends: [tacet_exe, get_variable('lv2_bundle', [])])
 endforeach

@@ -174,6 +174,25 @@ static void a_recording_stays_whole_and_aligned_when_the_latency_changes(void** 
     }
 }
 
+static void a_change_of_latency_leaves_no_click_in_a_recording(void** state) {
+    Fixture* self = *state;
+    for (size_t index = 0; index < FRAMES; ++index) {
+        self->in[0][index] = 0.5F * cosf((float)(2 * G_PI * 60 * (double)index / RATE));
+    }
+    panel_set(&self->panel, TACET_REDUCTION, 0);
+    start(self, 1, 0);
+    g_autofree float* frames = g_new(float, 2 * 2 * FRAMES);
+    float last = 0.5F;
+    for (unsigned change = 0; change < 4; ++change) {
+        panel_set(&self->panel, TACET_MODEL, change % 2 ? TACET_MODEL_VOICE : TACET_MODEL_FINE);
+        run(self, 1);
+        const size_t count = ring_pop(self->ring, frames, 2 * FRAMES);
+        for (size_t index = 0; index < count; last = frames[2 * index++]) {
+            assert_at_most(fabsf(frames[2 * index] - last), 0.01);
+        }
+    }
+}
+
 static void a_virtual_microphone_cannot_be_set_to_listen(void** state) {
     Fixture* self = *state;
     self->panel.is_virtual = true;
@@ -222,6 +241,7 @@ int main(void) {
         FIXTURE_TEST(stereo_into_one_output_is_the_mean),
         FIXTURE_TEST(wild_samples_reach_neither_meters_nor_recording),
         FIXTURE_TEST(a_recording_stays_whole_and_aligned_when_the_latency_changes),
+        FIXTURE_TEST(a_change_of_latency_leaves_no_click_in_a_recording),
         FIXTURE_TEST(a_virtual_microphone_cannot_be_set_to_listen),
         FIXTURE_TEST(audio_from_an_unverified_source_is_not_played),
         FIXTURE_TEST(a_learned_profile_outlives_the_processor),
