@@ -187,8 +187,9 @@ static void a_change_of_latency_leaves_no_click_in_a_recording(void** state) {
         panel_set(&self->panel, TACET_MODEL, change % 2 ? TACET_MODEL_VOICE : TACET_MODEL_FINE);
         run(self, 1);
         const size_t count = ring_pop(self->ring, frames, 2 * FRAMES);
-        for (size_t index = 0; index < count; last = frames[2 * index++]) {
+        for (size_t index = 0; index < count; ++index) {
             assert_at_most(fabsf(frames[2 * index] - last), 0.01);
+            last = frames[2 * index];
         }
     }
 }
