@@ -1,5 +1,6 @@
 #include "samples.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +51,7 @@ static inline void write_strided(const Pass* self, size_t start, size_t count, c
         for (size_t i = 0; i < count; ++i) {
             const double sample = ((const double*)self->in.data)[start + i * stride];
             ((double*)self->out.data)[start + i * stride] =
-                (isfinite(sample) ? sample : 0) - (double)plane[i];
+                (fabs(sample) <= DBL_MAX ? sample : 0) - (double)plane[i];
         }
     } else {
         for (size_t i = 0; i < count; ++i) {
