@@ -16,15 +16,19 @@ libraries=$(find "$stage" -type f \( -name '*.so*' -o -name '*.clap' -o -path '*
 
 version=$("$stage/usr/bin/tacet" --version | cut -d' ' -f2)
 echo 'activate-noawait ldconfig' >"$stage/DEBIAN/triggers"
-# PortAudio is loaded only when it is needed, so dpkg-shlibdeps cannot see it.
+# These are loaded only when they are needed, so dpkg-shlibdeps cannot see them.
+loaded='libportaudio2, libpulse0'
+for name in libavformat libswresample; do
+    loaded="$loaded, $name$(pkg-config --modversion $name | cut -d. -f1)"
+done
 cat >"$stage/DEBIAN/control" <<EOF
 Package: tacet
 Version: $version
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-Local build} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$stage" | cut -f1)
-Depends: ${libraries#*=}, libportaudio2
-Recommends: alsa-utils, fonts-inter, gnuplot-nox | gnuplot, libasound2-plugins, pulseaudio-utils
+Depends: ${libraries#*=}, $loaded
+Recommends: alsa-utils, fonts-inter, gnuplot-nox | gnuplot, libasound2-plugins
 Section: sound
 Priority: optional
 Description: real-time noise reducer for speech and music

@@ -13,7 +13,7 @@ static void announce_edit(Plugin* self) {
 
 static void write_control(void* handle, Parameter parameter, float value) {
     Plugin* self = handle;
-    core_set(&self->core, parameter, value);
+    core_edit(&self->core, parameter, value);
     self->edits[parameter].changed = true;
     announce_edit(self);
 }
@@ -131,6 +131,7 @@ static void on_timer(const clap_plugin_t* plugin, clap_id timer) {
     Plugin* self = plugin->plugin_data;
     const Parameters parameters = core_parameters(&self->core);
     core_editor_idle(&self->window, &parameters);
+    plugin_mark_dirty(self); // Not every host grants the callback that was asked for.
 }
 
 const clap_plugin_gui_t gui_extension = {

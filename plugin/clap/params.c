@@ -71,7 +71,7 @@ void params_receive(Plugin* self, const clap_event_header_t* event) {
     const clap_event_param_value_t* change = (const clap_event_param_value_t*)event;
     const Parameter parameter = host_parameter(change->param_id);
     if (parameter != PARAMETER_COUNT) {
-        core_set(&self->core, parameter, host_value(parameter, (float)change->value));
+        core_edit(&self->core, parameter, host_value(parameter, (float)change->value));
     }
 }
 

@@ -21,6 +21,12 @@ static size_t current_latency(const Plugin* self) {
     return core_latency(&self->core, &parameters);
 }
 
+/// Qtractor answers an announcement by deleting the plugin's automation. It needs none, since it
+/// asks for the latency whenever it starts to play.
+static bool may_announce_latency(const Plugin* self) {
+    return !strstr(self->host->name, "qtractor");
+}
+
 void plugin_report_changes(Plugin* self) {
     const bool unsaved = core_take_unsaved(&self->core);
     if (unsaved) {
@@ -32,15 +38,19 @@ void plugin_report_changes(Plugin* self) {
     }
 }
 
-static void on_main_thread(const clap_plugin_t* plugin) {
-    Plugin* self = plugin->plugin_data;
+void plugin_mark_dirty(Plugin* self) {
     const clap_host_state_t* state = host_extension(self, CLAP_EXT_STATE);
-    if (atomic_exchange(&self->unsaved, false) && state) {
+    if (state && atomic_exchange(&self->unsaved, false)) {
         state->mark_dirty(self->host);
     }
+}
+
+static void on_main_thread(const clap_plugin_t* plugin) {
+    Plugin* self = plugin->plugin_data;
+    plugin_mark_dirty(self);
     // CLAP lets a plugin announce a latency only as it is activated.
     self->awaiting_restart = self->active && current_latency(self) != self->latency;
-    if (self->awaiting_restart) {
+    if (self->awaiting_restart && may_announce_latency(self)) {
         self->host->request_restart(self->host);
     }
 }
@@ -55,7 +65,7 @@ static bool activate(const clap_plugin_t* plugin, double rate_hz, uint32_t least
     core_reset(&self->core);
     const clap_host_latency_t* host = host_extension(self, CLAP_EXT_LATENCY);
     const size_t latency = current_latency(self);
-    if (atomic_exchange(&self->latency, latency) != latency && host) {
+    if (atomic_exchange(&self->latency, latency) != latency && host && may_announce_latency(self)) {
         host->changed(self->host);
     }
     self->awaiting_restart = false;
@@ -134,7 +144,7 @@ static bool get_port(const clap_plugin_t* plugin, uint32_t index, bool is_input,
 
 static uint32_t get_latency(const clap_plugin_t* plugin) {
     const Plugin* self = plugin->plugin_data;
-    return (uint32_t)self->latency;
+    return (uint32_t)current_latency(self);
 }
 
 static int64_t write_bytes(const void* handle, void* bytes, size_t size) {

@@ -50,4 +50,7 @@ void params_send(Plugin* self, const clap_output_events_t* out);
 /// [any] Asks for the main thread if the latency or the state has changed.
 void plugin_report_changes(Plugin* self);
 
+/// [main] Tells the host if there is a new profile or model to save.
+void plugin_mark_dirty(Plugin* self);
+
 #endif

@@ -46,6 +46,14 @@ void core_set(Core* self, Parameter parameter, float value) {
     self->values_changed = true;
 }
 
+void core_edit(Core* self, Parameter parameter, float value) {
+    const bool was_off = self->values[parameter] == 0;
+    core_set(self, parameter, value);
+    if (parameter == TACET_LEARN && was_off) {
+        self->learner.by_hand = true;
+    }
+}
+
 Parameters core_parameters(const Core* self) {
     Parameters parameters;
     for (Parameter parameter = 0; parameter < PARAMETER_COUNT; ++parameter) {

@@ -39,6 +39,10 @@ TacetStatus core_prepare(Core* self, double rate_hz);
 /// [any] Takes any float.
 void core_set(Core* self, Parameter parameter, float value);
 
+/// [any] The same where sessions come by state_load, so that a change is somebody's doing: Learn
+/// then starts even if no audio has run with it off.
+void core_edit(Core* self, Parameter parameter, float value);
+
 /// [audio] Sets a parameter from a port, which may be NULL, if that has moved since `*seen`.
 static inline void core_follow_port(Core* self, Parameters* seen, Parameter parameter,
                                     const float* port) {

@@ -39,7 +39,7 @@ bool learner_run(Learner* self, const _Atomic float* learn_switch, size_t frames
     // Read after the mailbox, since a restore sets the switch and then fills that.
     const bool switched_on = *learn_switch > 0;
     self->too_short_frames -= frames < self->too_short_frames ? frames : self->too_short_frames;
-    self->armed |= !switched_on;
+    self->armed |= (self->by_hand && atomic_exchange(&self->by_hand, false)) || !switched_on;
     if (self->armed && switched_on != self->learning) {
         self->learning = switched_on;
         if (switched_on) {
@@ -60,6 +60,5 @@ ProfileStatus learner_status(const Learner* self) {
     if (self->too_short_frames > 0) {
         return PROFILE_TOO_SHORT;
     }
-    const TacetProfile* profiles = self->profiles.channels;
-    return profiles[0].count > 0 || profiles[1].count > 0 ? PROFILE_HELD : PROFILE_NONE;
+    return holds_profile(&self->profiles) ? PROFILE_HELD : PROFILE_NONE;
 }

@@ -11,6 +11,7 @@ typedef struct {
     ProfileMailbox mailbox;
     TacetProfileSet profiles; ///< As the denoiser holds them.
     bool armed;               ///< The switch has been seen off, so on is somebody's doing.
+    atomic_bool by_hand;      ///< Somebody has switched it on, perhaps while no audio ran.
     bool learning;
     bool unsent;             ///< Newly learned profiles have yet to reach the mailbox.
     size_t too_short_frames; ///< How much longer a failed attempt is reported.

@@ -14,6 +14,10 @@ typedef struct {
     TacetProfileSet profiles;
 } ProfileMailbox;
 
+static inline bool holds_profile(const TacetProfileSet* profiles) {
+    return profiles->channels[0].count > 0 || profiles->channels[1].count > 0;
+}
+
 /// [setup] Copies out the latest profiles, learned or restored.
 void mailbox_read(ProfileMailbox* self, TacetProfileSet* profiles);
 

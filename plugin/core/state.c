@@ -27,7 +27,7 @@ typedef struct {
 size_t state_profile_text(Core* core, char* text) {
     TacetProfileSet profiles;
     mailbox_read(&core->learner.mailbox, &profiles);
-    if (profiles.channels[0].count == 0 && profiles.channels[1].count == 0) {
+    if (!holds_profile(&profiles)) {
         return 0;
     }
     return tacet_profile_write(&profiles, text) + 1;
@@ -159,6 +159,7 @@ static void apply(Core* core, const Contents* contents) {
     for (Parameter parameter = 0; parameter < PARAMETER_COUNT; ++parameter) {
         core_set(core, parameter, contents->parameters.values[parameter]);
     }
+    core->learner.by_hand = false;
     TacetProfileSet profiles;
     TacetTextError error;
     state_parse_profile(contents->profile.bytes, contents->profile.size, core->channels, &profiles,

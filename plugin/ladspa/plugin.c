@@ -135,7 +135,8 @@ __attribute__((constructor)) static void describe(void) {
             .UniqueID = FIRST_ID + index,
             .Label = index == 0 ? "tacet_mono" : "tacet_stereo",
             .Properties = LADSPA_PROPERTY_HARD_RT_CAPABLE,
-            .Name = index == 0 ? PLUGIN_MONO_NAME : PLUGIN_STEREO_NAME,
+            // Audacity lists every format together, by name alone.
+            .Name = index == 0 ? PLUGIN_MONO_NAME " (LADSPA)" : PLUGIN_STEREO_NAME " (LADSPA)",
             .Maker = PLUGIN_VENDOR,
             .Copyright = "GPL-3.0-or-later",
             .PortDescriptors = self->kinds,

@@ -4,8 +4,16 @@ bool core_editor_open(CoreEditor* self, uintptr_t parent, PanelHost host) {
     core_editor_close(self);
     self->editor = editor_open(self->core->channels, parent, self->scale, host);
     self->model = (ModelStatus){0};
-    self->core->monitor.watched = self->editor != NULL;
-    return self->editor != NULL;
+    if (!self->editor) {
+        return false;
+    }
+    self->core->monitor.watched = true;
+    // Some hosts run no audio while stopped, and then no snapshot comes.
+    TacetProfileSet profiles;
+    mailbox_read(&self->core->learner.mailbox, &profiles);
+    panel_set_profile(editor_panel(self->editor),
+                      holds_profile(&profiles) ? PROFILE_HELD : PROFILE_NONE);
+    return true;
 }
 
 void core_editor_close(CoreEditor* self) {
@@ -51,6 +59,7 @@ void core_editor_idle(CoreEditor* self, const Parameters* parameters) {
     if (loader_poll(&self->core->loader, &self->model)) {
         panel_set_model(panel, self->model.path, self->model.message);
     }
+    panel_set_meter(panel, TACET_METER_LATENCY, (float)core_latency(self->core, parameters));
     panel_set_rate(panel, self->core->rate_hz);
     editor_idle(self->editor);
 }

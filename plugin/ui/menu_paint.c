@@ -23,9 +23,9 @@ static void draw_row(cairo_t* cr, const MenuRow* row, Box box, bool hovered) {
         fill_with(cr, INK_RAISED, 1);
     }
     if (row->kind == ROW_PRESET) {
-        draw_text(cr, box.x + 8, middle, (Lettering){12, INK_TEXT, .bold = true, .room = 96},
+        draw_text(cr, box.x + 8, middle, (Lettering){12, INK_TEXT, .bold = true, .room = 136},
                   row->name);
-        draw_text(cr, box.x + 112, middle, (Lettering){11, INK_LABEL, .room = box.width - 120},
+        draw_text(cr, box.x + 152, middle, (Lettering){11, INK_LABEL, .room = box.width - 160},
                   row->note);
     } else {
         draw_icon(cr, row->kind, box.x + 14, middle);

@@ -141,7 +141,7 @@ static v3_result V3_API process(void* interface, struct v3_process_data* block) 
             core_process(&self->core, in, out, (size_t)done, (size_t)frame);
             done = frame;
         }
-        core_set(&self->core, lane->parameter, from_normalised(lane->parameter, lane->value));
+        core_edit(&self->core, lane->parameter, from_normalised(lane->parameter, lane->value));
         next_point(lane);
     }
     core_process(&self->core, in, out, (size_t)done, (size_t)frames);

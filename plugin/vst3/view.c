@@ -24,7 +24,8 @@ static View* view_of(void* interface) {
 static void write_control(void* handle, Parameter parameter, float value) {
     Plugin* plugin = handle;
     plugin->shown.values[parameter] = value;
-    core_set(&plugin->core, parameter, value); // A stopped host would not pass it on before a save.
+    core_edit(&plugin->core, parameter,
+              value); // A stopped host would not pass it on before a save.
     if (plugin->handler) {
         (*plugin->handler)
             ->perform_edit(plugin->handler, host_id(parameter), to_normalised(parameter, value));

@@ -1,11 +1,13 @@
 """A rig's own X display. As a program, runs its arguments on one."""
 
+import re
 import sys
 
 from rig import Rig, wait_for
 
 # Places in Tacet's window, at scale 1.
 REDUCTION = (129, 206)
+ECONOMY = (205, 398)
 LEARN = (316, 370)
 OWN_MODEL = (690, 26)
 FIRST_FILE = (560, 117)
@@ -18,13 +20,34 @@ def start_display(rig: Rig, size: str) -> None:
     rig.env |= {"DISPLAY": f":{numbers[0]}", "NO_AT_BRIDGE": "1"}
 
 
+def start_jack(rig: Rig) -> None:
+    server = rig.env["JACK_DEFAULT_SERVER"]
+    rig.start("jackd", "-r", "-S", "-n", server, "-d", "dummy", "-p", "2048")
+    rig.output("jack_wait", "--wait", "--timeout", "120")
+
+
 def find_window(rig: Rig, name: str) -> str:
-    search = ("xdotool", "search", "--onlyvisible", "--name", name)
-    return wait_for(lambda: rig.run(*search).stdout.split(), name)[0]
+    """Waits for a window to show. xdotool's own search misses titles that are not ASCII."""
+
+    def find() -> list[str]:
+        tree = rig.run("xwininfo", "-root", "-tree").stdout
+        windows = re.findall(r'^ +(0x\w+) "(.*?)": ', tree, re.MULTILINE)
+        named = [window for window, title in windows if re.search(name, title)]
+        return [one for one in named if "IsViewable" in rig.run("xwininfo", "-id", one).stdout]
+
+    return wait_for(find, name, 0.3)[0]
 
 
 def mouse(rig: Rig, window: str, place: tuple[int, int], actions: str) -> None:
     rig.output("xdotool", "mousemove", "--window", window, *map(str, place), *actions.split())
+
+
+def type_value(rig: Rig, window: str, knob: tuple[int, int], text: str) -> None:
+    mouse(rig, window, knob, "click 3")
+    focus = ("xdotool", "getwindowfocus", "-f")
+    wait_for(lambda: rig.run(*focus).stdout.strip() == str(int(window, 16)), "the keyboard")
+    rig.output("xdotool", "type", text)
+    rig.output("xdotool", "key", "Return")
 
 
 def load_model(rig: Rig, window: str, model: bytes) -> None:

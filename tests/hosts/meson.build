@@ -14,6 +14,7 @@ host_tools = all_plugins + [
 host_tests = {
   'ardour-mono': [files('test_ardour.py'), 'lv2', '1'],
   'ardour-stereo': [files('test_ardour.py'), 'lv2', '2'],
+  'audacity': files('test_audacity.py'),
 }
 if has_vst3
   host_tests += {'ardour-vst3': [files('test_ardour.py'), 'vst3', '2']}
@@ -28,8 +29,12 @@ if has_window
     'jalv': files('test_jalv.py'),
     'window-embedding': [files('display.py'), embedding.full_path()],
   }
+  if has_clap
+    host_tools += shared_module('sequencer', 'sequencer.c', name_prefix: '')
+    host_tests += {'qtractor': files('test_qtractor.py')}
+  endif
 endif
 foreach name, arguments : host_tests
   test(name, host_python, args: arguments, env: host_env, depends: host_tools, suite: 'hosts',
-    timeout: 150, is_parallel: false)
+    timeout: 240, is_parallel: false)
 endforeach

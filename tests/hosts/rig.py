@@ -22,13 +22,15 @@ Found = TypeVar("Found")
 Word = str | Path
 
 
-def wait_for(find: Callable[[], Found | None], what: Callable[[], str] | str) -> Found:
+def wait_for(
+    find: Callable[[], Found | None], what: Callable[[], str] | str, pause: float = 0.05
+) -> Found:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (found := find()):
         assert time.monotonic() < deadline, (
             f"waited for {what if isinstance(what, str) else what()}"
         )
-        time.sleep(0.05)
+        time.sleep(pause)
     return found
 
 

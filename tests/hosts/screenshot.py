@@ -1,14 +1,14 @@
-"""Usage: LV2_PATH=$PWD/build/plugin/lv2:/usr/lib/lv2 screenshot.py REFERENCE IMAGE.png
+"""Usage: BUILD=build screenshot.py IMAGE.png
 
-Takes the manual's picture of the window inside Ardour. REFERENCE is
-build/tests/hosts/reference. It also needs x11-apps and ffmpeg.
+Takes the manual's picture of the window inside Ardour.
 """
 
 import sys
 from pathlib import Path
 
 from ardour import configure, create_session
-from display import find_window, start_display
+from audio import install, make_noisy
+from display import LEARN, find_window, mouse, start_display
 from rig import Rig
 
 # With these, Ardour opens the session on its dummy sound card and asks nothing.
@@ -32,10 +32,11 @@ SETTINGS = {
 
 RULERS = "timecode bbt meter tempo rangemarker transportmarker cdmarker marker cuemarker"
 
-reference, image = (Path(word).resolve() for word in sys.argv[1:])
+image = Path(sys.argv[1]).resolve()
 with Rig() as rig:
-    rig.output(reference, "make", "interview.wav", "1")
-    create_session(rig, rig.folder / "interview.wav")
+    install(rig)
+    make_noisy(rig, "interview.wav", "1")
+    create_session(rig, rig.folder / "interview.wav", "lv2")
     for name, text in SETTINGS.items():
         configure(rig, name, text)
     session = rig.folder / "session/session.ardour"
@@ -52,10 +53,9 @@ with Rig() as rig:
     act(f"sleep 5 windowsize {editor} 1280 900 sleep 2 mousemove 600 600 key shift+e sleep 1")
     act("mousemove 200 268 click 1 sleep 1 mousemove 1182 106 click 1")  # The track; zoom to fit.
     act("mousemove 60 189 click --repeat 2 --delay 80 1")
-    act(f"windowmove {find_window(rig, 'Voice: Tacet')} 256 290 sleep 1")
-    learn = "mousemove 572 658 click 1"
-    act(f"{learn} mousemove 157 43 click 1 sleep 1.5 {learn} mousemove 385 500 sleep 9.7")
-    rig.output("xwd", "-root", "-silent", "-out", "screen.xwd")
-    rig.output(
-        "ffmpeg", "-y", "-i", "screen.xwd", "-vf", "crop=1280:842:0:24", "-pix_fmt", "rgb24", image
-    )
+    act(f"windowmove {find_window(rig, 'Voice: Tacet')} 226 282 sleep 1")
+    window = find_window(rig, "^Tacet panel$")
+    mouse(rig, window, LEARN, "click 1 mousemove 157 43 click 1 sleep 1.5")
+    mouse(rig, window, LEARN, "click 1 mousemove 420 430 sleep 9.2")
+    grab = f"-f x11grab -draw_mouse 0 -i {rig.env['DISPLAY']} -frames:v 1 -vf crop=1280:876:0:24"
+    rig.output("ffmpeg", "-y", *grab.split(), "-pix_fmt", "rgb24", image)

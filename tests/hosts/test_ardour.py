@@ -28,17 +28,17 @@ with Rig() as rig:
     install(rig)
     make_noisy(rig, "noisy.wav", channels)
     create_session(rig, rig.folder / "noisy.wav", kind)
-    seen = step(rig, "work", *(["Podcast"] if kind == "lv2" else []))
+    seen = step(rig, "work", *(["Call"] if kind == "lv2" else []))
     if kind == "lv2":
         moments = ("at first", "while learning", "after the preset")
         assert [seen[f"profile {moment}"] for moment in moments] == [NONE, LEARNING, HELD], seen
     assert 0 < seen["latency at first"] <= 480, seen
-    assert seen["latency at first"] <= seen["latency with fine"] <= 1920, seen
+    assert seen["latency at first"] < seen["latency with fine"] <= 1920, seen
     (rig.folder / "learned.profile").write_bytes(saved_profile(rig))
 
     reopened = export(rig, "cleaned")
     assert reopened["learn"] == 1 and reopened["latency"] == seen["latency with fine"], reopened
-    flags = ["--preset", "podcast"] if kind == "lv2" else []
+    flags = ["--preset", "call"] if kind == "lv2" else []
     flags += ["--model", "fine", "--reduction", "15", "--profile", "learned.profile"]
     stream(rig, "noisy.wav", "wanted.wav", *flags, "--gate", "0", "--dereverb", "0")
     # Reduction is automated down to 0 at 9 s. Any shift in time would fail each comparison.

@@ -6,7 +6,7 @@ import wave
 from array import array
 
 from audio import MODEL, install
-from display import LEARN, REDUCTION, find_window, load_model, mouse, start_display
+from display import LEARN, REDUCTION, find_window, load_model, mouse, start_display, start_jack
 from rig import Program, Rig, wait_for
 
 
@@ -19,9 +19,7 @@ def meter(jalv: Program, symbol: str) -> float:
 with Rig() as rig:
     install(rig)
     start_display(rig, "1200x800")
-    server = rig.env["JACK_DEFAULT_SERVER"]
-    rig.start("jackd", "-r", "-S", "-n", server, "-d", "dummy", "-p", "2048")
-    rig.output("jack_wait", "--wait", "--timeout", "120")
+    start_jack(rig)
     options = ["--print-controls", "--jack-name", "tacet"]
     jalv = rig.start("stdbuf", "-oL", "jalv.gtk3", *options, "urn:tacet:mono")
     window = find_window(rig, "^Tacet panel$")

@@ -1,15 +1,23 @@
-// Times the built plugin as a host sees it: its start, its worst small block, and a crowd of it.
+// Times the built plugins as hosts see them: each format, the start, the worst small block, and
+// many instances at once.
+#include "format.h"
 #include "host.h"
 
 #include "support/signals.h"
 
-#include <tacet/controls.h>
+#include <tacet/denoiser.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { RATE = REAL_SPEECH_RATE, FRAMES = 33 * RATE, SMALL_BLOCK = 32, CROWD = 100, STARTS = 100 };
+enum {
+    RATE = REAL_SPEECH_RATE,
+    FRAMES = 33 * RATE,
+    SMALL_BLOCK = 32,
+    INSTANCES = 100,
+    STARTS = 100
+};
 
 static float* in[2];
 static float* out[2];
@@ -63,26 +71,71 @@ static void time_small_blocks(unsigned channels, TacetModelKind model, float fau
 }
 
 /// Each instance has its own stretch of the audio, and they take turns, as tracks do.
-static void time_crowd(size_t block, bool pruned) {
-    enum { LENGTH = 11 * RATE, STAGGER = (FRAMES - LENGTH) / CROWD };
-    Slot* slots[CROWD];
-    for (size_t slot = 0; slot < CROWD; ++slot) {
+static void time_instances(size_t block, bool pruned) {
+    enum { LENGTH = 11 * RATE, STAGGER = (FRAMES - LENGTH) / INSTANCES };
+    Slot* slots[INSTANCES];
+    for (size_t slot = 0; slot < INSTANCES; ++slot) {
         slots[slot] = slot_new(1, RATE);
         *slot_port(slots[slot], "economy") *= pruned ? 1.0F : 0.0F;
     }
     const double began = seconds_on(CLOCK_THREAD_CPUTIME_ID);
     size_t done = 0;
     for (; done + block <= LENGTH; done += block) {
-        for (size_t slot = 0; slot < CROWD; ++slot) {
+        for (size_t slot = 0; slot < INSTANCES; ++slot) {
             slot_run(slots[slot], (float*[]){in[0] + slot * STAGGER + done}, out, 0, block);
         }
     }
     const double spent = seconds_on(CLOCK_THREAD_CPUTIME_ID) - began;
     printf("  blocks of %-4zu %5.1f %%%s\n", block, 100 * spent * RATE / (double)done,
            pruned ? "" : " with economy 0");
-    for (size_t slot = 0; slot < CROWD; ++slot) {
+    for (size_t slot = 0; slot < INSTANCES; ++slot) {
         slot_free(slots[slot]);
     }
+}
+
+/// Plays the audio through the library, LV2 and each other format in turn, a little at a time, so
+/// that all meet the same load.
+static void time_formats(uint32_t block) {
+    enum { MOST = 5, TURN = RATE / 4 };
+    TacetDenoiser* engine = NULL;
+    tacet_denoiser_new(&(TacetSetup){.rate_hz = RATE, .channels = 1}, &engine);
+    Slot* slot = slot_new(1, RATE);
+    const char* names[MOST] = {"library", "LV2"};
+    void* plugins[MOST] = {0};
+    double spent[MOST] = {0};
+    size_t count = 2;
+    for (; formats[count - 2]; ++count) {
+        names[count] = formats[count - 2]->name;
+        plugins[count] = formats[count - 2]->open(1, RATE);
+    }
+    const size_t turn = TURN / block * block;
+    size_t done = 0;
+    for (; done + turn <= FRAMES; done += turn) {
+        for (size_t way = 0; way < count; ++way) {
+            const double began = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+            for (size_t at = done; at < done + turn; at += block) {
+                float* input = in[0] + at;
+                if (way == 0) {
+                    tacet_denoiser_process(engine, (const float* const*)&input, out, block);
+                } else if (way == 1) {
+                    slot_run(slot, &input, out, 0, block);
+                } else {
+                    formats[way - 2]->process(plugins[way], &input, out, block, NULL);
+                }
+            }
+            spent[way] += seconds_on(CLOCK_THREAD_CPUTIME_ID) - began;
+        }
+    }
+    printf("  blocks of %-4u", block);
+    for (size_t way = 0; way < count; ++way) {
+        printf("  %s %.3f %%", names[way], 100 * spent[way] * RATE / (double)done);
+        if (plugins[way]) {
+            formats[way - 2]->close(plugins[way]);
+        }
+    }
+    puts("");
+    slot_free(slot);
+    tacet_denoiser_free(engine);
 }
 
 int main(void) {
@@ -95,6 +148,9 @@ int main(void) {
     puts("48 kHz speech at 10 dB SNR, default controls.\n\nLoading, creating and a first block:");
     time_start(1);
     time_start(2);
+    puts("\nEach format in mono, as a share of one core:");
+    time_formats(64);
+    time_formats(512);
     printf("\n99.9th percentile of a %d-frame block, as a share of its period:\n", SMALL_BLOCK);
     for (unsigned channels = 1; channels <= 2; ++channels) {
         for (TacetModelKind model = 0; model < TACET_MODEL_COUNT; ++model) {
@@ -102,11 +158,11 @@ int main(void) {
         }
     }
     time_small_blocks(1, TACET_MODEL_VOICE, 0.01F);
-    printf("\n%d mono instances, as a share of one core:\n", CROWD);
-    time_crowd(64, true);
-    time_crowd(256, true);
-    time_crowd(1024, true);
-    time_crowd(256, false);
+    printf("\n%d mono instances, as a share of one core:\n", INSTANCES);
+    time_instances(64, true);
+    time_instances(256, true);
+    time_instances(1024, true);
+    time_instances(256, false);
     host_close(NULL);
     free(speech);
     for (unsigned channel = 0; channel < 2; ++channel) {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: mingw.sh BUILD-FOLDER
 # Builds the engine and the plugin core for Windows, and fails on any warning or on any symbol that
-# Windows lacks. Debian has no FFTW for MinGW, so its header stands in and its calls stay unlinked.
+# Windows lacks. Debian has no FFTW for MinGW, so its header and a list of its calls stand in.
 set -eu
 root=$(dirname "$(readlink -f "$0")")/../..
 mkdir -p "$1/fftw"
@@ -31,6 +31,7 @@ END
 ninja -C build engine/libengine.a plugin/core/libcore.a
 
 set -- build/plugin/core/libcore.a build/engine/libengine.a
-$tools-nm --undefined-only --format=just-symbols "$@" | sed -n 's/^fftwf_.*/-Wl,--defsym,&=0/p' | sort -u >fftw/calls
-$tools-gcc-posix -shared -o tacet-core.dll @fftw/calls -Wl,--whole-archive "$@" -Wl,--no-whole-archive -pthread
+{ echo EXPORTS && $tools-nm --undefined-only --format=just-symbols "$@" | grep '^fftwf_' | sort -u; } >fftw/calls.def
+$tools-dlltool --input-def fftw/calls.def --dllname libfftw3f-3.dll --output-lib fftw/calls.a
+$tools-gcc-posix -shared -o tacet-core.dll -Wl,--whole-archive "$@" -Wl,--no-whole-archive fftw/calls.a -pthread
 echo "The engine and the core link for Windows."

@@ -143,6 +143,7 @@ static void* open_taught(double rate_hz) {
     void* plugin = format->open(2, rate_hz);
     set(plugin, TACET_REDUCTION, 31.5F);
     set(plugin, TACET_MODEL, TACET_MODEL_FINE);
+    format->restart(plugin, rate_hz); // Some hosts run no block before the transport rolls.
     set(plugin, TACET_LEARN, 1);
     format_render(format, plugin, noise.in, noise.out, 0, noise.frames, NULL);
     set(plugin, TACET_LEARN, 0);
@@ -172,6 +173,7 @@ TEST(a_reopened_session_sounds_the_same) {
     Listing listing;
     assert_true(format->list(second, 0, &listing));
     assert_between(listing.value, 31.5, 31.5);
+    set(second, TACET_LEARN, 1); // Hosts follow the state with their own copy of the values.
     assert_plays(&take, second, 2, NULL);
     set(second, TACET_LEARN, 0);
     set(second, TACET_LEARN, 1);

@@ -47,8 +47,8 @@ static void write_scale(FILE* file, Port port, const TacetValueInfo* info) {
     write_number(file, IN_PORT, "lv2:minimum", info->minimum);
     write_number(file, IN_PORT, "lv2:maximum", info->maximum);
     if (info->kind == TACET_TOGGLE && info->initial > 0) {
-        // GStreamer starts every toggled port off, whatever its default. It starts a menu right.
-        fputs("        lv2:portProperty lv2:integer, lv2:enumeration ;\n", file);
+        // GStreamer starts every toggled port off, and Audacity can show the wrong item of a menu.
+        fputs("        lv2:portProperty lv2:integer ;\n", file);
         write_scale_point(file, "off", 0);
         write_scale_point(file, "on", 1);
     } else if (info->kind == TACET_TOGGLE) {
