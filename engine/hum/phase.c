@@ -54,12 +54,12 @@ static void advance(double* phase, double* speed, double drift, double seconds) 
 }
 
 void tacet_mains_phase_predict(TacetMainsPhase* self, double seconds) {
-    // Whole turns are dropped, so that precision lasts.
-    const double turns = 2 * M_PI * round(self->phase / (2 * M_PI));
+    // Whole cycles are dropped, so that precision lasts.
+    const double cycles = 2 * M_PI * round(self->phase / (2 * M_PI));
     for (size_t i = 0; i < TACET_PHASE_FILTERS; ++i) {
         double* state = self->filters[i].state;
         double(*p)[3] = self->filters[i].covariance;
-        state[0] -= turns;
+        state[0] -= cycles;
         advance(&state[0], &state[1], state[2], seconds);
         for (size_t j = 0; j < 3; ++j) {
             advance(&p[0][j], &p[1][j], p[2][j], seconds);

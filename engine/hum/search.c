@@ -38,9 +38,10 @@ static void init_line(TacetHumSearch* self, size_t line, double hop_seconds) {
     const float ceiling = number <= 6 ? INFINITY : 4;
     self->ceilings[line] = step < 0.97 * M_PI ? ceiling : 0;
     for (size_t i = 0; i < TACET_SEARCH_OFFSETS; ++i) {
-        const double turn = radians_per_hz * (nominal + (double)offset_hz(i)) * TACET_SEARCH_HOPS;
-        self->turns[i].re[line] = decay * (float)cos(turn);
-        self->turns[i].im[line] = decay * (float)sin(turn);
+        const double rotation =
+            radians_per_hz * (nominal + (double)offset_hz(i)) * TACET_SEARCH_HOPS;
+        self->rotations[i].re[line] = decay * (float)cos(rotation);
+        self->rotations[i].im[line] = decay * (float)sin(rotation);
     }
 }
 

@@ -50,9 +50,10 @@ struct TacetHumSearch {
         size_t filled;
         TacetHumCandidate best;
     } state;
-    TacetSearchLines turns[TACET_SEARCH_OFFSETS]; ///< Each line's turn and decay between frames.
-    TacetSearchLines steps;                       ///< Each line's turn between points.
-    float ceilings[TACET_SEARCH_LINES];           ///< The most that a line adds to a score.
+    TacetSearchLines
+        rotations[TACET_SEARCH_OFFSETS]; ///< Each line's rotation and decay between frames.
+    TacetSearchLines steps;              ///< Each line's rotation between points.
+    float ceilings[TACET_SEARCH_LINES];  ///< The most that a line adds to a score.
     float window[TACET_SEARCH_FRAME];
     float taps[(TACET_SEARCH_POINTS + 1) * TACET_SEARCH_TAPS]; ///< `tap_count` for each point.
     size_t starts[TACET_SEARCH_POINTS + 1];

@@ -66,7 +66,7 @@ static void score(TacetHumSearch* self, float scores[2][TACET_SEARCH_OFFSETS]) {
         TacetSearchLines* sums = &self->state.sums[i];
         totals[0][i] = totals[1][i] = vec_all(0);
         UNROLLED for (size_t v = 0; v < VECTORS; ++v) {
-            Complex sum = complex_times(lines_load(sums, v), lines_load(&self->turns[i], v));
+            Complex sum = complex_times(lines_load(sums, v), lines_load(&self->rotations[i], v));
             sum = (Complex){sum.re + phases[v].re, sum.im + phases[v].im};
             vec_store(sums->re + v * LANES, sum.re);
             vec_store(sums->im + v * LANES, sum.im);

@@ -16,8 +16,8 @@ typedef struct {
 } Ramp;
 
 static Ramp ramp_start(double first, double step) {
-    const double turn_re = cos(step);
-    const double turn_im = sin(step);
+    const double rotation_re = cos(step);
+    const double rotation_im = sin(step);
     float re[LANES + 1];
     float im[LANES + 1];
     double power_re = 1;
@@ -25,8 +25,8 @@ static Ramp ramp_start(double first, double step) {
     for (size_t lane = 0; lane <= LANES; ++lane) {
         re[lane] = (float)power_re;
         im[lane] = (float)power_im;
-        const double next_re = power_re * turn_re - power_im * turn_im;
-        power_im = power_re * turn_im + power_im * turn_re;
+        const double next_re = power_re * rotation_re - power_im * rotation_im;
+        power_im = power_re * rotation_im + power_im * rotation_re;
         power_re = next_re;
     }
     const Complex start = {vec_all((float)cos(first)), vec_all((float)sin(first))};
@@ -41,13 +41,14 @@ static inline Complex ramp_next(Ramp* ramp) {
 }
 
 static void rotate(TacetPhasors* phasors, double phase) {
-    Ramp turn = ramp_start(phase, phase);
+    Ramp rotation = ramp_start(phase, phase);
     for (size_t k = 0; k < TACET_HUM_HARMONICS; k += LANES) {
-        phasors_store(phasors, k, complex_times(phasors_load(phasors, k), ramp_next(&turn)));
+        phasors_store(phasors, k, complex_times(phasors_load(phasors, k), ramp_next(&rotation)));
     }
 }
 
-/// Each harmonic at the samples on one side of a block's middle, and its turn over a whole block.
+/// Each harmonic at the samples on one side of a block's middle, and its rotation over a whole
+/// block.
 typedef struct {
     TacetPhasors at[PAIRS];
     TacetPhasors block;
@@ -58,10 +59,10 @@ static void fill_basis(Basis* basis, double step) {
     Ramp blocks = ramp_start(TACET_HUM_BLOCK * step, TACET_HUM_BLOCK * step);
     for (size_t k = 0; k < TACET_HUM_HARMONICS; k += LANES) {
         Complex value = ramp_next(&half_steps);
-        const Complex turn = complex_times(value, value);
+        const Complex rotation = complex_times(value, value);
         for (size_t pair = 0; pair < PAIRS; ++pair) {
             phasors_store(&basis->at[pair], k, value);
-            value = complex_times(value, turn);
+            value = complex_times(value, rotation);
         }
         phasors_store(&basis->block, k, ramp_next(&blocks));
     }

@@ -143,9 +143,9 @@ static void update_harmonics(TacetHumTracker* self, const TacetPhasors* frame, d
     const float im = mean->im[0];
     self->run->update(&self->harmonics, frame, (float)self->mains.variance);
     if (self->stage == TACET_HUM_TRIAL && self->frames > 0) {
-        const float turn =
+        const float rotation =
             atan2f(mean->im[0] * re - mean->re[0] * im, mean->re[0] * re + mean->im[0] * im);
-        self->slip_hz += 0.1 * ((double)turn / (2 * M_PI * seconds) - self->slip_hz);
+        self->slip_hz += 0.1 * ((double)rotation / (2 * M_PI * seconds) - self->slip_hz);
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     TacetMainsPhase mains; ///< At the middle of the last frame.
     double rate_hz;
     double nominal_hz;
-    double slip_hz; ///< How fast the first harmonic has been turning against `mains`.
+    double slip_hz; ///< How fast the first harmonic has been rotating against `mains`.
     size_t frame_length;
     TacetHumStage stage;
     unsigned frames;         ///< Since the trial began; stops counting at its limit.

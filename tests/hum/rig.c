@@ -46,8 +46,8 @@ float* tone_new(Take take, Tone tone) {
     for (size_t i = 0; i < take.count; ++i) {
         const double time = (double)i / take.rate_hz;
         const double swing = 2 * M_PI / 20;
-        const double turns = tone.hz * time + tone.drift_hz / swing * (1 - cos(swing * time));
-        const double place = (turns - floor(turns)) * CYCLE;
+        const double cycles = tone.hz * time + tone.drift_hz / swing * (1 - cos(swing * time));
+        const double place = (cycles - floor(cycles)) * CYCLE;
         const size_t at = (size_t)place;
         samples[i] =
             (float)(gain * (cycle[at] + (place - (double)at) * (cycle[at + 1] - cycle[at])));
