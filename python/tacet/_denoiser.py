@@ -62,11 +62,10 @@ class _Bank:
             if sum(_native.learn(engine, audio) for engine in self.engines) == 0:
                 raise ValueError("noise needs half a second that is not silent")
 
-    def process(self, audio: Audio, is_whole: bool) -> Audio:
+    def process_recording(self, audio: Audio, fade_frames: int) -> Audio:
         out = np.empty(audio.shape, audio.dtype)
-        subtracts = is_whole and not self.numbers["listen"]
         for engine in self.engines:
-            _native.process(engine, audio, out, is_whole, subtracts)
+            _native.process(engine, audio, out, True, bool(self.numbers["listen"]), fade_frames)
         return out
 
 
@@ -105,9 +104,12 @@ def denoise(
     audio = as_audio(samples, "samples")
     default_model = "fine" if weights is None else _STREAM_MODEL
     numbers = load_preset(preset, default_model) | _parse(controls, weights is not None)
-    bank = _Bank(check_rate(rate), channels_of(audio), numbers, weights, offline=True)
+    rate = check_rate(rate)
+    bank = _Bank(rate, channels_of(audio), numbers, weights, offline=True)
     bank.load_noise(profile, noise)
-    return bank.process(audio, is_whole=True)
+    # `tacet file` cuts a long recording into minutes, which fade over fifty steps of 20 ms.
+    is_cut = len(audio) > 120 * rate and noise is None and numbers["fault_rate"] == 0
+    return bank.process_recording(audio, 50 * int(rate // 50) if is_cut else 0)
 
 
 class Denoiser:
@@ -147,8 +149,11 @@ class Denoiser:
         ):
             audio = as_audio(audio, "samples", self._bank.channels)
             self._empty = audio[:0].copy()
+        out = np.empty(audio.shape, audio.dtype)
         with self._lock:
-            return self._bank.process(audio, False)
+            for engine in self._bank.engines:
+                _native.process(engine, audio, out)
+        return out
 
     def flush(self) -> Audio:
         """Return the last `latency` frames of the stream, shaped and typed as the last block."""

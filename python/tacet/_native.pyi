@@ -40,6 +40,12 @@ def learn(engine: Engine, noise: NDArray[Any], /) -> bool:
     """Return whether a profile was made. The engine is reset."""
 
 def process(
-    engine: Engine, samples: NDArray[Any], out: NDArray[Any], is_whole: bool, subtracts: bool, /
+    engine: Engine,
+    samples: NDArray[Any],
+    out: NDArray[Any],
+    is_whole: bool = False,
+    listens: bool = False,
+    fade_frames: int = 0,
+    /,
 ) -> None:
-    """A whole recording is primed and aligned, and the noise may be subtracted in doubles."""
+    """A whole recording is primed and aligned. samples.h describes the last three arguments."""

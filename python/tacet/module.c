@@ -163,21 +163,20 @@ static PyObject* learn(PyObject* Py_UNUSED(module), PyObject* args) {
     return PyBool_FromLong(has_learned);
 }
 
-static PyObject* run_pass(Pass* pass, bool primes) {
+static PyObject* run_pass(Pass* pass) {
     if (pass->in.frames != pass->out.frames || pass->in.stride != pass->out.stride ||
         pass->in.is_double != pass->out.is_double) {
         return PyErr_Format(PyExc_ValueError, "the arrays differ in shape or type");
     }
-    for (bool is_unfinished = true; is_unfinished; primes = false) {
+    while (pass->written < pass->out.frames) {
+        if (pass->written > 0 && PyErr_CheckSignals() != 0) {
+            return NULL;
+        }
         PyThreadState* thread = PyEval_SaveThread();
-        const TacetStatus status = primes ? samples_prime(pass->in, pass->denoiser) : TACET_OK;
-        is_unfinished = status == TACET_OK && pass_continue(pass, FRAMES_WITHOUT_GIL);
+        const TacetStatus status = pass_continue(pass, FRAMES_WITHOUT_GIL);
         PyEval_RestoreThread(thread);
         if (status != TACET_OK) {
             return raise_status(status);
-        }
-        if (is_unfinished && PyErr_CheckSignals() != 0) {
-            return NULL;
         }
     }
     Py_RETURN_NONE;
@@ -187,20 +186,22 @@ static PyObject* process(PyObject* Py_UNUSED(module), PyObject* args) {
     Engine* self = NULL;
     PyObject* arrays[2] = {0};
     int is_whole = 0;
-    int subtracts = 0;
+    int listens = 0;
+    unsigned fade_frames = 0;
     Py_buffer buffers[2];
     Pass pass = {0};
-    if (!PyArg_ParseTuple(args, "O&OOpp", to_engine, &self, &arrays[0], &arrays[1], &is_whole,
-                          &subtracts) ||
+    if (!PyArg_ParseTuple(args, "O&OO|ppI", to_engine, &self, &arrays[0], &arrays[1], &is_whole,
+                          &listens, &fade_frames) ||
         !borrow(self, arrays[0], 0, &buffers[0], &pass.in)) {
         return NULL;
     }
     PyObject* result = NULL;
     if (borrow(self, arrays[1], PyBUF_WRITABLE, &buffers[1], &pass.out)) {
         pass.denoiser = self->denoiser;
-        pass.delay = is_whole ? tacet_denoiser_latency(self->denoiser) : 0;
-        pass.subtracts = is_whole && subtracts;
-        result = run_pass(&pass, is_whole);
+        pass.is_whole = is_whole;
+        pass.listens = listens;
+        pass.fade_frames = fade_frames;
+        result = run_pass(&pass);
         PyBuffer_Release(&buffers[1]);
     }
     PyBuffer_Release(&buffers[0]);

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 1024 }; // Small enough to stay in the cache between its three passes.
+enum {
+    BLOCK = 1024, ///< Small enough to stay in the cache between its three passes.
+    FADES_A_SEGMENT = 60,
+};
 
 static size_t at_most(size_t value, size_t limit) {
     return value < limit ? value : limit;
@@ -41,17 +44,26 @@ static void read_planes(Samples from, size_t frame, size_t count, float* const* 
     }
 }
 
+static inline double finite_or_zero(double sample) {
+    return fabs(sample) <= DBL_MAX ? sample : 0;
+}
+
+/// Subtracting the noise from the input itself keeps a double's precision.
+static bool subtracts(const Pass* self) {
+    return self->is_whole && self->in.is_double && !self->listens;
+}
+
 static inline void write_strided(const Pass* self, size_t start, size_t count, const float* plane,
                                  size_t stride) {
     if (!self->out.is_double) {
         for (size_t i = 0; i < count; ++i) {
             ((float*)self->out.data)[start + i * stride] = plane[i];
         }
-    } else if (self->subtracts) {
+    } else if (subtracts(self)) {
         for (size_t i = 0; i < count; ++i) {
             const double sample = ((const double*)self->in.data)[start + i * stride];
             ((double*)self->out.data)[start + i * stride] =
-                (fabs(sample) <= DBL_MAX ? sample : 0) - (double)plane[i];
+                finite_or_zero(sample) - (double)plane[i];
         }
     } else {
         for (size_t i = 0; i < count; ++i) {
@@ -71,58 +83,124 @@ static void write_planes(const Pass* self, size_t frame, size_t count, float* co
     }
 }
 
-/// A lone channel of floats is already as the library takes it.
-static bool continue_directly(Pass* self, size_t frames) {
-    if (self->in.stride != 1 || self->in.is_double || self->done < self->delay ||
-        self->done >= self->in.frames) {
-        return false;
-    }
-    const size_t count = at_most(frames, self->in.frames - self->done);
-    const float* in = (const float*)self->in.data + self->done;
-    float* out = (float*)self->out.data + self->done - self->delay;
-    tacet_denoiser_process(self->denoiser, &in, &out, count);
-    self->done += count;
-    return true;
-}
+typedef struct {
+    float samples[TACET_MAX_CHANNELS][BLOCK];
+    float* planes[TACET_MAX_CHANNELS];
+} Block;
 
-static void continue_by_block(Pass* self, size_t frames) {
-    float block[TACET_MAX_CHANNELS][BLOCK];
-    float* const planes[TACET_MAX_CHANNELS] = {block[0], block[1]};
-    const bool drops = self->done < self->delay;
-    const size_t count = at_most(drops ? self->delay - self->done : frames, BLOCK);
-    read_planes(self->in, self->done, count, planes);
-    if (self->subtracts && self->in.is_double) {
-        tacet_denoiser_extract(self->denoiser, (const float* const*)planes, planes, count);
+/// Runs the next `count` frames, and leaves the output, or else the noise, in `block`.
+static void run_block(Pass* self, size_t count, bool extracts, Block* block) {
+    block->planes[0] = block->samples[0];
+    block->planes[1] = block->samples[1];
+    read_planes(self->in, self->taken, count, block->planes);
+    const float* const* in = (const float* const*)block->planes;
+    if (extracts) {
+        tacet_denoiser_extract(self->denoiser, in, block->planes, count);
     } else {
-        tacet_denoiser_process(self->denoiser, (const float* const*)planes, planes, count);
+        tacet_denoiser_process(self->denoiser, in, block->planes, count);
     }
-    if (!drops) {
-        write_planes(self, self->done - self->delay, count, planes);
-    }
-    self->done += count;
+    self->taken += count;
 }
 
-bool pass_continue(Pass* self, size_t frames) {
-    const size_t total = self->in.frames + self->delay;
-    const size_t end = at_most(self->done + frames, total);
-    while (self->done < end) {
-        if (!continue_directly(self, end - self->done)) {
-            continue_by_block(self, end - self->done);
-        }
+static void write_until(Pass* self, size_t end) {
+    // A lone channel of floats is already as the library takes it.
+    if (self->in.stride == 1 && !self->in.is_double && self->taken < self->in.frames) {
+        const size_t count = at_most(end - self->written, self->in.frames - self->taken);
+        const float* in = (const float*)self->in.data + self->taken;
+        float* out = (float*)self->out.data + self->written;
+        tacet_denoiser_process(self->denoiser, &in, &out, count);
+        self->taken += count;
+        self->written += count;
     }
-    return self->done < total;
+    while (self->written < end) {
+        Block block;
+        const size_t count = at_most(end - self->written, BLOCK);
+        run_block(self, count, subtracts(self), &block);
+        write_planes(self, self->written, count, block.planes);
+        self->written += count;
+    }
 }
 
-TacetStatus samples_prime(Samples samples, TacetDenoiser* denoiser) {
-    const size_t count = at_most(samples.frames, tacet_denoiser_priming_frames(denoiser));
-    float* opening = malloc((samples.channels * count + 1) * sizeof *opening);
+/// Primes the denoiser at `start`, and runs it until its output reaches `written`.
+static TacetStatus start_at(Pass* self, size_t start) {
+    const size_t count =
+        at_most(self->in.frames - start, tacet_denoiser_priming_frames(self->denoiser));
+    float* opening = malloc((self->in.channels * count + 1) * sizeof *opening);
     if (!opening) {
         return TACET_NO_MEMORY;
     }
     float* const planes[TACET_MAX_CHANNELS] = {opening, opening + count};
-    read_planes(samples, 0, count, planes);
-    const TacetStatus status = tacet_denoiser_prime(denoiser, (const float* const*)planes, count);
+    read_planes(self->in, start, count, planes);
+    const TacetStatus status =
+        tacet_denoiser_prime(self->denoiser, (const float* const*)planes, count);
     free(opening);
+    const size_t end = self->written + tacet_denoiser_latency(self->denoiser);
+    for (self->taken = start; self->taken < end;) {
+        Block block;
+        run_block(self, at_most(end - self->taken, BLOCK), false, &block);
+    }
+    return status;
+}
+
+/// Takes the noise of the next `count` frames, one channel after another.
+static void extract(Pass* self, size_t count, float* noise) {
+    for (size_t done = 0; done < count; done += BLOCK) {
+        Block block;
+        const size_t part = at_most(count - done, BLOCK);
+        run_block(self, part, true, &block);
+        for (size_t channel = 0; channel < self->in.channels; ++channel) {
+            memcpy(noise + channel * count + done, block.samples[channel], part * sizeof *noise);
+        }
+    }
+}
+
+static void write_fade(Pass* self, size_t count, const float* old_noise, const float* new_noise) {
+    for (size_t i = 0; i < self->in.channels * count; ++i) {
+        const size_t at = (self->written + i % count) * self->in.stride + i / count;
+        const double sample =
+            finite_or_zero(self->in.is_double ? ((double*)self->in.data)[at]
+                                              : (double)((float*)self->in.data)[at]);
+        const double share = 1.0 - (double)(i % count) / (double)self->fade_frames;
+        double cleaned = sample - (double)new_noise[i];
+        cleaned += share * ((sample - (double)old_noise[i]) - cleaned);
+        const double result = self->listens ? sample - cleaned : cleaned;
+        if (self->out.is_double) {
+            ((double*)self->out.data)[at] = result;
+        } else {
+            ((float*)self->out.data)[at] = (float)result;
+        }
+    }
+    self->written += count;
+}
+
+static TacetStatus start_segment(Pass* self) {
+    const size_t count = at_most(self->fade_frames, self->in.frames - self->written);
+    const size_t samples = self->in.channels * count;
+    float* noise = calloc(2 * samples + 1, sizeof *noise);
+    if (!noise) {
+        return TACET_NO_MEMORY;
+    }
+    extract(self, count, noise);
+    const TacetStatus status = start_at(self, self->written - self->fade_frames);
+    extract(self, count, noise + samples);
+    write_fade(self, count, noise, noise + samples);
+    free(noise);
+    return status;
+}
+
+TacetStatus pass_continue(Pass* self, size_t frames) {
+    const size_t segment = FADES_A_SEGMENT * self->fade_frames;
+    size_t end = at_most(self->written + frames, self->out.frames);
+    if (segment > 0) {
+        if (self->written > 0 && self->written % segment == 0) {
+            return start_segment(self);
+        }
+        end = at_most(end, (self->written / segment + 1) * segment);
+    }
+    const TacetStatus status = self->is_whole && self->written == 0 ? start_at(self, 0) : TACET_OK;
+    if (status == TACET_OK) {
+        write_until(self, end);
+    }
     return status;
 }
 

@@ -17,18 +17,18 @@ typedef struct {
 typedef struct {
     TacetDenoiser* denoiser;
     Samples in;
-    Samples out;  ///< Of the same shape and type.
-    size_t delay; ///< So many frames of silence follow `in`, and as many of output are dropped.
-    /// Subtract the noise from `in` itself, which keeps a double's precision. `delay` must be the
-    /// denoiser's latency.
-    bool subtracts;
-    size_t done;
+    Samples out;   ///< Of the same shape and type.
+    bool is_whole; ///< A recording, to be primed and aligned, and not a block of a stream.
+    bool listens;  ///< The `listen` control is on.
+    /// If not 0, a recording starts afresh after every 60 times this many frames, and fades over
+    /// this many, as a long one does in `tacet file`.
+    size_t fade_frames;
+    size_t taken;   ///< The next frame of `in`; silence follows its last.
+    size_t written; ///< The pass is over when this is all of `out`.
 } Pass;
 
-/// Cleans about `frames` more. Returns whether any are left.
-bool pass_continue(Pass* self, size_t frames);
-
-TacetStatus samples_prime(Samples samples, TacetDenoiser* denoiser);
+/// Cleans about `frames` more.
+TacetStatus pass_continue(Pass* self, size_t frames);
 
 /// Returns whether they made a profile.
 bool samples_learn(Samples samples, TacetDenoiser* denoiser);

@@ -55,10 +55,20 @@ def test_denoise_equals_tacet_file(channels, dtype):
 
 
 @pytest.mark.parametrize(
-    ("rate", "frames"), [(8000, 1_100_000), (44100, 200_000), (192000, 50000), (48000, 100)]
+    ("rate", "frames"), [(8000, 960_000), (44100, 200_000), (192000, 50000), (48000, 100)]
 )
 def test_denoise_equals_tacet_file_at_any_rate_and_length(rate, frames):
     samples = noisy(frames)
+    expected = tacet_file(samples, "--model", "voice", rate=rate)
+    assert_array_equal(tacet.denoise(samples, rate, model="voice"), expected)
+
+
+@pytest.mark.parametrize(
+    ("rate", "seconds", "channels", "dtype"),
+    [(8000, 120.3, None, np.float32), (11025, 121.5, 2, np.float64)],
+)
+def test_a_long_recording_is_cut_as_tacet_file_cuts_it(rate, seconds, channels, dtype):
+    samples = noisy(int(seconds * rate), channels).astype(dtype)
     expected = tacet_file(samples, "--model", "voice", rate=rate)
     assert_array_equal(tacet.denoise(samples, rate, model="voice"), expected)
 
