@@ -28,7 +28,8 @@ struct Decoder {
     size_t (*read)(Decoder* self, double* frames, size_t count); ///< Returns 0 at the end.
     bool (*decode)(Decoder* self);      ///< For decoder_read_blocks. Returns false at the end.
     int64_t (*bit_rate)(Decoder* self); ///< NULL unless the codec is lossy.
-    MediaReader* media;                 ///< NULL unless FFmpeg reads it.
+    bool (*seek)(Decoder* self, int64_t frame); ///< NULL unless that is exact.
+    MediaReader* media;                         ///< NULL unless FFmpeg reads it.
 
     GArray* block;
     size_t samples_taken;

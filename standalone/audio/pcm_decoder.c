@@ -100,6 +100,10 @@ static bool tail_is_sound(Decoder* self) {
     return mean_step(self, start, end) < fmax(0.08, 1.5 * before);
 }
 
+static bool seek(Decoder* self, int64_t frame) {
+    return sf_seek(self->state, frame, SEEK_SET) == frame;
+}
+
 static void free_state(void* file) {
     sf_close(file);
 }
@@ -111,6 +115,8 @@ bool pcm_open(Decoder* self, GError** error) {
     if (!(scan_is_plain_wav(scan) ? open_plain_wav : open_other)(self, error)) {
         return false;
     }
+    self->seek =
+        audio_sample_bytes(self->format.type) > 0 && !source_is_pipe(self->source) ? seek : NULL;
     if (scan->doubtful_bytes == 0) {
         return true;
     }

@@ -165,8 +165,12 @@ size_t audio_reader_read(AudioReader* self, double* frames, size_t count) {
 }
 
 void audio_reader_skip_to(AudioReader* self, int64_t frame) {
+    Decoder* decoder = &self->decoder;
+    if (decoder->seek != NULL && frame < decoder->format.frames && decoder->seek(decoder, frame)) {
+        self->frames_read = frame;
+    }
     double samples[8192];
-    const int64_t most = (int64_t)(G_N_ELEMENTS(samples) / self->decoder.format.channels);
+    const int64_t most = (int64_t)(G_N_ELEMENTS(samples) / decoder->format.channels);
     while (self->frames_read < frame && !self->has_ended) {
         audio_reader_read(self, samples, (size_t)MIN(frame - self->frames_read, most));
     }

@@ -111,8 +111,9 @@ Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_typ
     self->latency = tacet_denoiser_latency(denoiser) + self->limiter.delay;
     self->queue_end = self->latency;
     self->frames_to_drop = self->latency;
-    self->queue = g_malloc0(
+    self->queue = g_malloc(
         bytes_of(self, MAX(opening, STEPS_PER_READ * self->group.step) + 2 * self->latency));
+    memset(self->queue, 0, bytes_of(self, self->latency));
     if (request_learns(request) && !learn(self, request, name, error)) {
         return NULL;
     }
