@@ -152,6 +152,10 @@ static const struct {
 };
 
 static NoiseKind choose_noise(TacetDraw* draw) {
+    // Hiss is the usual noise on music, and must not hide it.
+    if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.15F)) {
+        return HISS;
+    }
     float choice = tacet_draw_between(draw, 0, 1);
     for (size_t kind = 0; kind < KINDS; ++kind) {
         choice -= noise_kinds[kind].chance[draw->purpose == TACET_KEEPS_CHANGES];

@@ -205,7 +205,8 @@ static float draw_music_snr_db(TacetExample* self, TacetDraw* draw) {
     const float snr_db = tacet_draw_chance(draw, 0.55F) ? tacet_draw_between(draw, -6, 3)
                                                         : tacet_draw_between(draw, 5, 22);
     // Music that is buried in noise is not worth keeping at the price of that noise.
-    self->snr_db = snr_db + tacet_draw_between(draw, 10, 70);
+    const float most_db = tacet_draw_chance(draw, 0.45F) ? 24 : 70;
+    self->snr_db = snr_db + tacet_draw_between(draw, 10, most_db);
     return snr_db;
 }
 
