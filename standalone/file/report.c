@@ -104,7 +104,10 @@ static json_object* describe_settings(const Request* request) {
 
 char* report_settings_text(const Request* request) {
     json_object* settings = describe_settings(request);
-    // While these are off, the text is what Tacet 0.2 put in its journals.
+    // The text is what Tacet 0.2 put in its journals, for as long as the settings are the same.
+    if (request->settings.weights_path != NULL) {
+        json_object_object_add(settings, "model", text("voice"));
+    }
     static const char* const newer[] = {"keep_music", "dereverb", "bitrate", "tracks"};
     for (size_t i = 0; i < G_N_ELEMENTS(newer); i++) {
         json_object* value = json_object_object_get(settings, newer[i]);

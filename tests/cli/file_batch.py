@@ -29,6 +29,13 @@ JOURNAL = ".tacet-finished"
 NAMES = ["1970/side a.wav", "1971/deep/er.wav", "1971/side a.wav", "top.wav"]
 
 
+def empty_version_1_model():
+    body, fnv = b"TACETNET\1\0\1\0" + bytes(27648), 0xCBF29CE484222325
+    for byte in body:
+        fnv = (fnv ^ byte) * 0x100000001B3 % 2**64
+    return body + fnv.to_bytes(8, "little")
+
+
 class Batch(FileTest):
     def setUp(self):
         super().setUp()
@@ -168,12 +175,12 @@ class Batch(FileTest):
             ),
         )
 
-    def test_a_journal_of_version_1_is_understood(self):
-        words = ("tapes", "-o", "tapes/out", "--resume", "--no-keep-music")
-        self.tacet(*words)
-        lines = read(f"tapes/out/{JOURNAL}").splitlines(keepends=True)
-        write(f"tapes/out/{JOURNAL}", b"".join(x for x in lines if x.startswith(b"v1:")))
-        self.tacet(*words, says="^4 files: 4 skipped")
+    def test_a_journal_that_version_0_2_wrote_is_understood(self):
+        write("my.model", empty_version_1_model())
+        write("old/out/a.wav", write("old/a.wav", MONO.wav(bytes(range(100)))))
+        write(f"old/out/{JOURNAL}", b"v1:e79d011410cdd6c1989e0050ee2d1a44\n")
+        words = ("--weights=my.model", "--reduction=0", "--no-keep-music")
+        self.tacet("old", "-o", "old/out", "--resume", *words, says="^1 file: 1 skipped")
 
     def test_the_report_tells_settings_and_measurements(self):
         clean = speech() * 2
