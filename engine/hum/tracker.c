@@ -89,14 +89,26 @@ static float evidence_beyond_a_note(const TacetHarmonics* harmonics, size_t lowe
     return total - best_note;
 }
 
-/// Whether some other sound is about as loud as the candidate. It is measured away from the second
-/// and third harmonics' multiples, so that a note there does not cover itself.
-static bool is_covered(const TacetHarmonics* harmonics, const TacetPhasors* frame) {
+/// Whether some other sound is about as loud as the candidate, or has risen well above the
+/// background. It is measured away from the second and third harmonics' multiples, so that a note
+/// there does not cover itself.
+static bool is_covered(TacetHumTracker* self, const TacetPhasors* frame) {
     float other = 0;
     for (size_t number = 5; number <= TACET_HUM_HARMONICS; ++number) {
         other += number % 2 != 0 && number % 3 != 0 ? power_at(frame, number - 1) : 0;
     }
-    return other > 0.15F * total_power(&harmonics->mean);
+    self->background = self->steady_frames > 1 ? fminf(self->background, other) : other;
+    const float power = total_power(&self->harmonics.mean);
+    return other > 0.15F * power || other > fmaxf(0.01F * power, 10 * self->background);
+}
+
+/// Then the even harmonics may be a steady voice, even if the odd ones are hum.
+static bool is_mostly_even(const TacetPhasors* phasors) {
+    float odd = 0;
+    for (size_t number = 1; number <= TACET_HUM_HARMONICS; number += 2) {
+        odd += power_at(phasors, number - 1);
+    }
+    return odd < 0.25F * total_power(phasors);
 }
 
 /// Chance lines among the high harmonics can hold the tracker in range while the fundamental is
@@ -113,7 +125,8 @@ static bool is_proven(TacetHumTracker* self, const TacetPhasors* frame, float fr
     const TacetHarmonics* harmonics = &self->harmonics;
     const float* evidence = harmonics->evidence;
     const bool in_range = is_in_lock_range(self);
-    if (in_range && evidence_beyond_a_note(harmonics, 2) > proof) {
+    const bool may_be_a_voice = is_mostly_even(&harmonics->mean);
+    if (in_range && !may_be_a_voice && evidence_beyond_a_note(harmonics, 2) > proof) {
         return true;
     }
     const bool has_fundamental = evidence[0] > line_proof;
@@ -124,9 +137,9 @@ static bool is_proven(TacetHumTracker* self, const TacetPhasors* frame, float fr
         return false;
     }
     count_frame(&self->steady_frames, true);
-    count_frame(&self->covered_frames, is_covered(harmonics, frame));
+    count_frame(&self->covered_frames, is_covered(self, frame));
     return self->steady_frames >= LINE_FRAMES && frame_evidence > 2 &&
-           (has_fundamental || self->covered_frames >= COVERED_FRAMES);
+           ((has_fundamental && !may_be_a_voice) || self->covered_frames >= COVERED_FRAMES);
 }
 
 static bool has_faded(const TacetHumTracker* self) {

@@ -23,6 +23,7 @@ typedef struct {
     unsigned frames;         ///< Since the trial began; stops counting at its limit.
     unsigned steady_frames;  ///< For which the candidate has had some evidence.
     unsigned covered_frames; ///< Of those, how many had a louder sound over it.
+    float background;        ///< The least power of other sound in the steady frames.
     float harm;              ///< A cumulative sum of evidence against the lock.
     const TacetSinusoidKernels* sinusoids;
     const TacetHarmonicKernels* run;

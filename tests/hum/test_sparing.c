@@ -106,6 +106,18 @@ TEST(a_note_over_hum_keeps_its_level) {
     }
 }
 
+TEST(a_steady_voice_that_begins_with_the_hum_is_kept) {
+    const Take take = take_of(8000, 6);
+    for (uint64_t seed = 0; seed < 4; ++seed) {
+        Tone tone = mains;
+        tone.hz = seed % 2 ? 50 : 60;
+        float* in = tone_new(take, (Tone){2 * tone.hz, seed < 2 ? -26 : -12, 20, 1, 0, seed + 1});
+        add_tone(take, in, tone);
+        add_noise(take, in, -70);
+        assert_no_hum(take, in);
+    }
+}
+
 TEST(the_estimate_ends_with_the_hum) {
     const Take take = take_of(16000, 3);
     const size_t end = take_index(take, 2);
@@ -135,6 +147,7 @@ int main(void) {
         cmocka_unit_test(a_held_note_or_a_steady_voice_is_not_hum),
         cmocka_unit_test(held_chords_are_not_hum),
         cmocka_unit_test(a_note_over_hum_keeps_its_level),
+        cmocka_unit_test(a_steady_voice_that_begins_with_the_hum_is_kept),
         cmocka_unit_test(the_estimate_ends_with_the_hum),
         cmocka_unit_test(priming_subtracts_nothing_before_the_hum_begins),
     };
