@@ -6,7 +6,7 @@ standalone_deps = [engine_dep, audio_dep]
 standalone_include = include_directories('.')
 
 portaudio_dep = dependency('portaudio-2.0', required: get_option('live'))
-has_live = portaudio_dep.found()
+has_live = portaudio_dep.found() and dependency('libpulse', required: get_option('live')).found()
 has_trainer = get_option('trainer').allowed()
 
 folders = ['cli', 'plot', 'measure', 'file', 'learn', 'sweep']

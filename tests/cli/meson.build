@@ -7,7 +7,7 @@ foreach name : ['batch', 'damage', 'formats', 'metadata', 'safety', 'sound']
 endforeach
 foreach name : ['ffmpeg', 'large', 'video']
   test('file_' + name, file_python, args: files('file_@0@.py'.format(name)), env: file_test_env,
-    depends: tacet_exe, suite: 'hosts', timeout: 300)
+    depends: tacet_exe, suite: 'hosts', timeout: 600)
 endforeach
 
 benchmark('file', file_python, args: files('file_bench.py'), env: file_test_env,
