@@ -110,24 +110,44 @@ static void prune_coded(TacetGuard* self, Slot* slot) {
     }
 }
 
-static void repair_some(TacetGuard* self, TacetChain* chain) {
-    if (self->offline) {
-        tacet_repair_finish(&self->repair, &self->coder, chain);
-    } else {
-        tacet_repair_slice(&self->repair, &self->coder, chain);
+/// Writes up to `most` layers' missing codewords.
+static void encode_some(TacetGuard* self, TacetLoadedModel* loaded, size_t most) {
+    for (size_t i = 0; i < most && loaded->chain.unencoded > 0; ++i) {
+        if (i == 0) {
+            tacet_coder_check(&self->coder);
+        }
+        tacet_loaded_model_encode_next(loaded, &self->coder);
     }
 }
 
-/// Does this hop's share of the upkeep: one slice of repair, or else some scrubbing.
+static void repair_some(TacetGuard* self, TacetLoadedModel* loaded) {
+    encode_some(self, loaded, TACET_MOST_LAYERS);
+    if (self->offline) {
+        tacet_repair_finish(&self->repair, &self->coder, &loaded->chain);
+    } else {
+        tacet_repair_slice(&self->repair, &self->coder, &loaded->chain);
+    }
+}
+
+/// Does this hop's share of the upkeep: one slice of repair, one layer's codewords, or else some
+/// scrubbing.
 static void maintain(TacetGuard* self) {
     for (size_t i = 0; i < self->slot_count; ++i) {
-        TacetLoadedModel* loaded = &self->slots[i].loaded;
-        if (loaded->chain.is_damaged) {
-            repair_some(self, &loaded->chain);
+        if (self->slots[i].loaded.chain.is_damaged) {
+            repair_some(self, &self->slots[i].loaded);
             return;
         }
-        if (tacet_loaded_model_is_whole(loaded) &&
-            (i == TACET_MAIN_SLOT || self->hops % SIDE_SCRUB_HOPS == i)) {
+    }
+    for (size_t i = 0; i < self->slot_count; ++i) {
+        TacetLoadedModel* loaded = &self->slots[i].loaded;
+        if (!tacet_loaded_model_is_whole(loaded)) {
+            continue;
+        }
+        if (loaded->chain.unencoded > 0) {
+            encode_some(self, loaded, 1);
+            return;
+        }
+        if (i == TACET_MAIN_SLOT || self->hops % SIDE_SCRUB_HOPS == i) {
             tacet_chain_scrub(&loaded->chain);
         }
     }
@@ -148,6 +168,9 @@ void tacet_guard_step(TacetGuard* self, const TacetGuardRequest* request) {
     } else if (request->mode == TACET_GUARD_REPAIR) {
         maintain(self);
     }
+    if (request->fault_rate > 0 || tacet_burst_harms(self->simulator.pending)) {
+        encode_some(self, &main_slot->loaded, TACET_MOST_LAYERS); // Or the model would undo it.
+    }
     // The burst comes last, and the repair is not told: a checksum has to find it.
     tacet_simulator_step(&self->simulator, &main_slot->loaded, &self->coder, request->fault_kind,
                          request->fault_rate);
@@ -167,12 +190,9 @@ TacetWeightsState tacet_guard_state(const TacetGuard* self, TacetSlot slot) {
 
 static bool run_checked(const TacetGuard* self, const TacetStore* store, unsigned level,
                         const TacetActivations* inputs, TacetActivations* sums) {
-    // The check comes first: it reads in order, and so brings the layer into the cache quickly.
-    if (self->request.mode == TACET_GUARD_REPAIR && !tacet_store_verify(store, &self->coder)) {
-        return false;
-    }
+    // The check comes second, when the layer is in the first-level cache.
     tacet_store_run(store, &self->coder, self->request.mode, level, inputs, sums);
-    return true;
+    return self->request.mode != TACET_GUARD_REPAIR || tacet_store_verify(store, &self->coder);
 }
 
 static bool matmul(void* context, unsigned network, unsigned layer, const TacetActivations* inputs,
@@ -189,7 +209,7 @@ static bool matmul(void* context, unsigned network, unsigned layer, const TacetA
     if (!self->offline) {
         return false;
     }
-    repair_some(self, chain);
+    repair_some(self, &slot->loaded);
     return !chain->has_lost_words && run_checked(self, store, level, inputs, sums);
 }
 

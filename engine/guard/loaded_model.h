@@ -20,10 +20,13 @@ static inline bool tacet_loaded_model_is_whole(const TacetLoadedModel* self) {
     return self->loaded_networks == self->model->shape.networks;
 }
 
-/// Loads one network from the model, at its level.
+/// Loads one network from the model, at its level. Its codewords come later.
 void tacet_loaded_model_load(TacetLoadedModel* self, const TacetCoder* coder, unsigned network);
 
 /// Loads the next network that is missing.
 void tacet_loaded_model_load_next(TacetLoadedModel* self, const TacetCoder* coder);
+
+/// Loads the next layer that lacks its codewords again, with them.
+void tacet_loaded_model_encode_next(TacetLoadedModel* self, const TacetCoder* coder);
 
 #endif

@@ -19,8 +19,9 @@ typedef struct TacetChain {
     size_t count;
     TacetLayerHealth health[TACET_MOST_LAYERS];
     size_t lost_words[TACET_MOST_LAYERS];
-    size_t scrubbed; ///< Pieces that the scrubber has passed in this round.
-    bool is_damaged; ///< These two sum up `health` and `lost_words`, which each hop asks about.
+    size_t unencoded; ///< The last so many layers have no codewords yet, and cannot be repaired.
+    size_t scrubbed;  ///< Pieces that the scrubber has passed in this round.
+    bool is_damaged;  ///< These two sum up `health` and `lost_words`, which each hop asks about.
     bool has_lost_words;
 } TacetChain;
 

@@ -4,12 +4,15 @@ _Static_assert(sizeof(TacetStoredLayer) == sizeof(int16_t[TACET_WEIGHT_WORDS][TA
                "A stored layer is a whole number of messages");
 
 static void load_working(TacetWorkingCopy* working, TacetSource source) {
-    memset(working, 0, sizeof *working);
+    memset(&working->layer + 1, 0, sizeof *working - sizeof working->layer);
     tacet_layer_load(&working->layer, source.stored, source.ranking);
 }
 
 static void sum_working(TacetStore* self, const TacetCoder* coder) {
     coder->checksum->blocks(self->working.blocks, TACET_WORKING_BLOCKS, &self->checksum);
+}
+
+static void hash_working(TacetStore* self) {
     for (size_t block = 0; block < TACET_WORKING_BLOCKS; ++block) {
         self->hashes[block] = tacet_piece_hash(self->working.blocks[block], TACET_CHECKSUM_BLOCK);
     }
@@ -35,8 +38,13 @@ void tacet_store_load(TacetStore* self, const TacetCoder* coder, TacetGuardMode 
     load_working(&self->working, source);
     if (mode == TACET_GUARD_REPAIR) {
         sum_working(self, coder);
-        write_words(self, coder, source);
     }
+}
+
+void tacet_store_encode(TacetStore* self, const TacetCoder* coder, TacetSource source) {
+    tacet_store_load(self, coder, TACET_GUARD_REPAIR, source, TACET_FULL_LEVEL);
+    hash_working(self);
+    write_words(self, coder, source);
 }
 
 static size_t count_changes(const TacetWorkingCopy* old, const TacetWorkingCopy* fresh) {
@@ -59,6 +67,7 @@ size_t tacet_store_rebuild(TacetStore* self, const TacetCoder* coder, const Tace
     const size_t changes = count_changes(&self->working, scratch);
     memcpy(&self->working, scratch, sizeof *scratch);
     sum_working(self, coder);
+    hash_working(self);
     return changes;
 }
 

@@ -46,9 +46,13 @@ typedef struct {
     const TacetRanking* ranking;
 } TacetSource;
 
-/// Fills the store. Only `coded` depends on `level`.
+/// Fills as much of the store as it takes to run and to verify it. Only `coded` depends on `level`.
 void tacet_store_load(TacetStore* self, const TacetCoder* coder, TacetGuardMode mode,
                       TacetSource source, unsigned level);
+
+/// Fills the whole store for `repair`, codewords and hashes included, which takes ten times as
+/// long.
+void tacet_store_encode(TacetStore* self, const TacetCoder* coder, TacetSource source);
 
 /// Makes the working copy and its checksums again, using `scratch`. Returns how many of its 16-bit
 /// values changed.

@@ -63,10 +63,11 @@ static TacetModel* model_copy(const TacetModel* model) {
 }
 
 static TacetStore* load_stores(const TacetModel* model, const TacetCoder* coder) {
-    TacetLoadedModel loaded = {.model = model, .mode = TACET_GUARD_REPAIR};
-    loaded.chain.stores = allocate(model->shape.networks * TACET_LAYERS, sizeof(TacetStore));
-    while (!tacet_loaded_model_is_whole(&loaded)) {
-        tacet_loaded_model_load_next(&loaded, coder);
+    TacetLoadedModel loaded = {.model = model};
+    loaded.chain.count = loaded.chain.unencoded = model->shape.networks * TACET_LAYERS;
+    loaded.chain.stores = allocate(loaded.chain.count, sizeof(TacetStore));
+    while (loaded.chain.unencoded > 0) {
+        tacet_loaded_model_encode_next(&loaded, coder);
     }
     return loaded.chain.stores;
 }
@@ -147,12 +148,20 @@ TacetWeightsState rig_hop(Rig* self) {
     return rig_run(self, TACET_MAIN_SLOT);
 }
 
+static bool has_upkeep(const Rig* self) {
+    bool pending = tacet_guard_state(self->guard, TACET_MAIN_SLOT) == TACET_WEIGHTS_BUSY;
+    for (TacetSlot slot = 0; slot < TACET_SLOTS; ++slot) {
+        const TacetChain* chain = tacet_guard_chain(self->guard, slot);
+        pending |= chain->is_damaged || chain->unencoded > 0;
+    }
+    return pending;
+}
+
 size_t rig_settle(Rig* self) {
     size_t missed = 0;
     do {
         missed += rig_hop(self) != TACET_WEIGHTS_READY;
-    } while (tacet_guard_chain(self->guard, TACET_MAIN_SLOT)->is_damaged ||
-             tacet_guard_state(self->guard, TACET_MAIN_SLOT) == TACET_WEIGHTS_BUSY);
+    } while (has_upkeep(self));
     return missed;
 }
 

@@ -39,7 +39,7 @@ TacetWeightsState rig_run(Rig* self, TacetSlot slot);
 /// Steps, and runs the main slot.
 TacetWeightsState rig_hop(Rig* self);
 
-/// Hops until the main slot is loaded and has no repair pending. Returns how many hops did not run.
+/// Hops until every slot is encoded and has no repair pending. Returns how many hops did not run.
 size_t rig_settle(Rig* self);
 
 /// A slot's real bytes.

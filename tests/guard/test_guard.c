@@ -31,7 +31,7 @@ static Rig* started(TacetGuardMode mode, size_t model) {
     Rig* rig = rig_new((TacetSetup){0});
     rig->request.mode = mode;
     rig_choose(rig, model);
-    assert_runs(rig, 1);
+    assert_int_equal(rig_settle(rig), 0);
     return rig;
 }
 
@@ -73,6 +73,20 @@ TEST(long_chains_recover_in_slices_within_200_ms) {
             assert_in_range(suffer(rig, i % 2, PROMISED[i % 2]), 10, MOST_RECOVERY_HOPS);
             assert_true(rig_pristine(rig));
         }
+        rig_free(rig);
+    }
+}
+
+TEST(a_model_runs_at_once_and_damage_before_it_is_encoded_is_undone) {
+    for (int offline = 0; offline < 2; ++offline) {
+        Rig* rig = rig_new((TacetSetup){.offline = offline});
+        rig_choose(rig, TACET_MODEL_FINE);
+        assert_runs(rig, 5);
+        assert_in_range(tacet_guard_chain(rig->guard, TACET_MAIN_SLOT)->unencoded, 40, 47);
+        rig_stores(rig, TACET_MAIN_SLOT)[1].working.layer.biases[0][0] += 1;
+        rig_stores(rig, TACET_MAIN_SLOT)[40].working.layer.biases[0][0] += 1;
+        assert_in_range(rig_settle(rig), !offline, offline ? 0 : MOST_RECOVERY_HOPS);
+        assert_true(rig_pristine(rig) && unrepaired(rig) == 0);
         rig_free(rig);
     }
 }
@@ -145,7 +159,7 @@ TEST(a_side_slot_past_repair_is_reported_and_leaves_the_main_one_running) {
     assert_int_equal(rig_run(rig, TACET_MUSIC_SLOT), TACET_WEIGHTS_BROKEN);
     assert_at_least(unrepaired(rig), TACET_CONNECTIONS);
     rig->request.starting = true;
-    assert_runs(rig, 1);
+    assert_int_equal(rig_settle(rig), 0);
     assert_true(rig_pristine(rig) && unrepaired(rig) == 0);
     rig_free(rig);
 }
@@ -200,7 +214,7 @@ TEST(damage_past_repair_is_reported_until_the_faults_end) {
         }
         assert_at_least(unrepaired(rig), TACET_CONNECTIONS / 2.0);
         rig->request.fault_rate = 0;
-        assert_runs(rig, 1);
+        assert_int_equal(rig_settle(rig), 0);
         assert_true(rig_pristine(rig) && unrepaired(rig) == 0);
         rig_free(rig);
     }
@@ -301,6 +315,7 @@ int main(void) {
         cmocka_unit_test(sound_weights_raise_no_alarm),
         cmocka_unit_test(a_hundred_bursts_of_each_kind_are_undone_without_the_model),
         cmocka_unit_test(long_chains_recover_in_slices_within_200_ms),
+        cmocka_unit_test(a_model_runs_at_once_and_damage_before_it_is_encoded_is_undone),
         cmocka_unit_test(the_meter_counts_what_was_restored),
         cmocka_unit_test(damage_that_is_not_in_use_is_repaired_while_the_network_runs),
         cmocka_unit_test(a_side_slot_that_is_not_in_use_is_repaired_too),

@@ -10,9 +10,11 @@ static Rig* rig;
 static void load(TacetGuardMode mode, unsigned level) {
     const TacetModel* model = rig->models[0];
     memset(&store, 0, sizeof store);
-    tacet_store_load(&store, &coder, mode,
-                     (TacetSource){&model->networks[0].layers[0], &model->networks[0].rankings[0]},
-                     level);
+    const TacetSource source = {model->networks->layers, model->networks->rankings};
+    tacet_store_load(&store, &coder, mode, source, level);
+    if (mode == TACET_GUARD_REPAIR) {
+        tacet_store_encode(&store, &coder, source);
+    }
 }
 
 static void flip(size_t bit) {
