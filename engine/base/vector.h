@@ -55,6 +55,7 @@
 // clang-format on
 
 #define UNROLLED _Pragma("GCC unroll 32")
+#define ALWAYS_INLINE __attribute__((always_inline))
 
 typedef float Vec __attribute__((vector_size(LANES * 4)));
 typedef int32_t IntVec __attribute__((vector_size(LANES * 4)));
@@ -117,13 +118,39 @@ static inline Vec vec_sqrt(Vec value) {
 #endif
 }
 
+// AVX2 shuffles quickly only within each half of a vector. Left to itself, GCC 12 crosses the
+// halves more often than it must.
+#if defined(TACET_BUILD_AVX2)
+static inline Vec vec_swap_middle_pairs(Vec value) {
+    return (Vec)_mm256_permute4x64_pd((__m256d)value, 0xD8);
+}
+#endif
+
 // Shuffles of the two vectors laid end to end.
 static inline Vec vec_evens(Vec first, Vec second) {
+#if defined(TACET_BUILD_AVX2)
+    return vec_swap_middle_pairs(_mm256_shuffle_ps(first, second, 0x88));
+#else
     return __builtin_shufflevector(first, second, VEC_EVENS);
+#endif
 }
 
 static inline Vec vec_odds(Vec first, Vec second) {
+#if defined(TACET_BUILD_AVX2)
+    return vec_swap_middle_pairs(_mm256_shuffle_ps(first, second, 0xDD));
+#else
     return __builtin_shufflevector(first, second, VEC_ODDS);
+#endif
+}
+
+/// The evens plus the odds.
+static inline Vec vec_pair_sums(Vec first, Vec second) {
+#if defined(TACET_BUILD_AVX2)
+    return vec_swap_middle_pairs(_mm256_shuffle_ps(first, second, 0x88) +
+                                 _mm256_shuffle_ps(first, second, 0xDD));
+#else
+    return vec_evens(first, second) + vec_odds(first, second);
+#endif
 }
 
 static inline Vec vec_zip_low(Vec evens, Vec odds) {
@@ -146,20 +173,65 @@ static inline Vec vec_reversed(Vec value) {
     return __builtin_shufflevector(value, value, VEC_REVERSED);
 }
 
+/// Turns LANES vectors' rows into their columns.
+ALWAYS_INLINE static inline void vec_transpose(Vec* rows) {
+#if defined(TACET_BUILD_AVX2)
+    Vec fours[LANES];
+    UNROLLED for (size_t i = 0; i < LANES; i += 4) {
+        const Vec pairs[] = {
+            _mm256_unpacklo_ps(rows[i], rows[i + 1]), _mm256_unpacklo_ps(rows[i + 2], rows[i + 3]),
+            _mm256_unpackhi_ps(rows[i], rows[i + 1]), _mm256_unpackhi_ps(rows[i + 2], rows[i + 3])};
+        fours[i] = _mm256_shuffle_ps(pairs[0], pairs[1], 0x44);
+        fours[i + 1] = _mm256_shuffle_ps(pairs[0], pairs[1], 0xEE);
+        fours[i + 2] = _mm256_shuffle_ps(pairs[2], pairs[3], 0x44);
+        fours[i + 3] = _mm256_shuffle_ps(pairs[2], pairs[3], 0xEE);
+    }
+    UNROLLED for (size_t i = 0; i < 4; ++i) {
+        rows[i] = _mm256_permute2f128_ps(fours[i], fours[i + 4], 0x20);
+        rows[i + 4] = _mm256_permute2f128_ps(fours[i], fours[i + 4], 0x31);
+    }
+#else
+    UNROLLED for (int round = 0; round < __builtin_ctz(LANES); ++round) {
+        Vec zipped[LANES];
+        UNROLLED for (size_t i = 0; i < LANES / 2; ++i) {
+            zipped[2 * i] = vec_zip_low(rows[i], rows[i + LANES / 2]);
+            zipped[2 * i + 1] = vec_zip_high(rows[i], rows[i + LANES / 2]);
+        }
+        UNROLLED for (size_t i = 0; i < LANES; ++i) {
+            rows[i] = zipped[i];
+        }
+    }
+#endif
+}
+
+/// Swaps each lane with the one `distance` away, which is a constant power of two.
+#define VEC_SWAPPED(value, distance) VEC_SWAPPED_BY(value, (distance) % LANES)
+#if LANES == 16
+#define VEC_SWAPPED_BY(value, d)                                                                   \
+    __builtin_shufflevector(value, value, VEC_FOUR(0, d), VEC_FOUR(4, d), VEC_FOUR(8, d),          \
+                            VEC_FOUR(12, d))
+#elif LANES == 8
+#define VEC_SWAPPED_BY(value, d)                                                                   \
+    __builtin_shufflevector(value, value, VEC_FOUR(0, d), VEC_FOUR(4, d))
+#else
+#define VEC_SWAPPED_BY(value, d) __builtin_shufflevector(value, value, VEC_FOUR(0, d))
+#endif
+#define VEC_FOUR(i, d) (i) ^ (d), ((i) + 1) ^ (d), ((i) + 2) ^ (d), ((i) + 3) ^ (d)
+
 /// The sum of the lanes, in every lane.
 static inline Vec vec_total(Vec value) {
-    for (int width = LANES; width > 1; width /= 2) {
-        value = vec_evens(value, value) + vec_odds(value, value);
-    }
-    return value;
+    value += VEC_SWAPPED(value, 1);
+    value += VEC_SWAPPED(value, 2);
+    value = LANES > 4 ? value + VEC_SWAPPED(value, 4) : value;
+    return LANES > 8 ? value + VEC_SWAPPED(value, 8) : value;
 }
 
 /// The largest lane, in every lane.
 static inline Vec vec_largest(Vec value) {
-    for (int width = LANES; width > 1; width /= 2) {
-        value = vec_max(vec_evens(value, value), vec_odds(value, value));
-    }
-    return value;
+    value = vec_max(value, VEC_SWAPPED(value, 1));
+    value = vec_max(value, VEC_SWAPPED(value, 2));
+    value = LANES > 4 ? vec_max(value, VEC_SWAPPED(value, 4)) : value;
+    return LANES > 8 ? vec_max(value, VEC_SWAPPED(value, 8)) : value;
 }
 
 enum { VEC_PLACES = 128 };
@@ -192,9 +264,9 @@ static inline Vec vec_exp2(Vec value) {
            (1.0F + x * (0.69300488F + x * (0.24153961F + x * (0.05176606F + x * (0.01368946F)))));
 }
 
-/// Rises from 0 to 1; its odds double with each unit of `value`. NaN gives nearly 0.
+/// Rises from 0 to 1; `value` is a logit in base 2. NaN gives nearly 0.
 static inline Vec vec_sigmoid(Vec value) {
-    return 1.0F / (1.0F + vec_exp2(-vec_clamp(value, -30, 30)));
+    return 1.0F / (1.0F + vec_exp2(vec_max(vec_min(-value, vec_all(30)), vec_all(-30))));
 }
 
 #endif

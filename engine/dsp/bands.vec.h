@@ -10,30 +10,47 @@ static inline void sum_pairs(const float* values, size_t count, float* sums) {
     for (size_t i = 0; i < count / 2; i += LANES) {
         const Vec low = vec_load(values + 2 * i);
         const Vec high = vec_load(values + 2 * i + LANES);
-        vec_store(sums + i, vec_evens(low, high) + vec_odds(low, high));
+        vec_store(sums + i, vec_pair_sums(low, high));
     }
 }
 
+/// Sums each run of `width` values, a constant power of two, into one of LANES results.
+ALWAYS_INLINE static inline Vec sum_runs(const float* values, size_t width) {
+    const size_t count = width < LANES ? width : LANES;
+    const size_t vectors_a_run = width / count;
+    Vec sums[LANES];
+    UNROLLED for (size_t i = 0; i < width; ++i) {
+        const Vec vector = vec_load(values + i * LANES);
+        sums[i / vectors_a_run] = i % vectors_a_run > 0 ? sums[i / vectors_a_run] + vector : vector;
+    }
+    UNROLLED for (int round = __builtin_ctz((unsigned)count); round > 0; --round) {
+        UNROLLED for (size_t i = 0; i < (size_t)1 << (round - 1); ++i) {
+            sums[i] = vec_pair_sums(sums[2 * i], sums[2 * i + 1]);
+        }
+    }
+    return sums[0];
+}
+
+/// The sums of the bins in a vector of bands, which starts at a constant.
+ALWAYS_INLINE static inline Vec sum_bands_at(const float* bins, size_t band) {
+    const float* first = bins + tacet_band_first_bin(band);
+    const size_t width = tacet_band_width(band);
+    return width == 1   ? vec_load(first)
+           : width == 2 ? sum_runs(first, 2)
+           : width == 8 ? sum_runs(first, 8)
+                        : sum_runs(first, 16);
+}
+
 static inline void sum_voiced_bands(const float* bins, float* bands) {
-    memcpy(bands, bins, TACET_FIRST_PAIR * sizeof *bins);
-    sum_pairs(bins + TACET_FIRST_PAIR, TACET_VOICED_BINS - TACET_FIRST_PAIR,
-              bands + TACET_FIRST_PAIR);
+    UNROLLED for (size_t band = 0; band < TACET_VOICED_BANDS; band += LANES) {
+        vec_store(bands + band, sum_bands_at(bins, band));
+    }
 }
 
 static inline void sum_bands(const float* bins, float* bands) {
-    enum {
-        UPPER = TACET_BANDED_BINS - TACET_VOICED_BINS,
-        EIGHTS = TACET_FIRST_SIXTEEN - TACET_FIRST_EIGHT
-    };
-    TACET_ALIGNED float twos[UPPER / 2];
-    TACET_ALIGNED float fours[UPPER / 4];
-    TACET_ALIGNED float eights[UPPER / 8];
-    sum_voiced_bands(bins, bands);
-    sum_pairs(bins + TACET_VOICED_BINS, UPPER, twos);
-    sum_pairs(twos, UPPER / 2, fours);
-    sum_pairs(fours, UPPER / 4, eights);
-    memcpy(bands + TACET_FIRST_EIGHT, eights, EIGHTS * sizeof *bins);
-    sum_pairs(eights + EIGHTS, UPPER / 8 - EIGHTS, bands + TACET_FIRST_SIXTEEN);
+    UNROLLED for (size_t band = 0; band < TACET_BANDS; band += LANES) {
+        vec_store(bands + band, sum_bands_at(bins, band));
+    }
 }
 
 /// The values of the bands that hold a vector of bins below TACET_VOICED_BINS.
@@ -56,6 +73,9 @@ static inline Vec upper_bands_at(const float* bands, size_t bin) {
     return vec_evens(vec_all(eights[0]), vec_all(eights[LANES > 8]));
 }
 
+/// Where a vector holds one tile, a square's transposition does the next two functions' work.
+enum { TRANSPOSING_STEPS = LANES == TACET_TILE_BANDS ? 0 : 12 };
+
 /// Reorders bands into eight rows, one for each place in a tile, with a tile in each column.
 static inline void bands_to_tiles(const float* bands, float* rows) {
     for (size_t tile = 0; tile < TACET_BANDS / TACET_TILE_BANDS; tile += LANES) {
@@ -63,13 +83,17 @@ static inline void bands_to_tiles(const float* bands, float* rows) {
         UNROLLED for (size_t i = 0; i < TACET_TILE_BANDS; ++i) {
             passes[0][i] = vec_load(bands + tile * TACET_TILE_BANDS + i * LANES);
         }
-        UNROLLED for (size_t step = 0; step < 12; ++step) {
+#if LANES == 8
+        vec_transpose(passes[0]);
+#endif
+        UNROLLED for (int step = 0; step < TRANSPOSING_STEPS; ++step) {
             const Vec* pair = &passes[step / 4][2 * (step % 4)];
             passes[step / 4 + 1][step % 4] = vec_evens(pair[0], pair[1]);
             passes[step / 4 + 1][step % 4 + 4] = vec_odds(pair[0], pair[1]);
         }
         UNROLLED for (size_t place = 0; place < TACET_TILE_BANDS; ++place) {
-            vec_store(rows + place * (TACET_BANDS / TACET_TILE_BANDS) + tile, passes[3][place]);
+            vec_store(rows + place * (TACET_BANDS / TACET_TILE_BANDS) + tile,
+                      passes[TRANSPOSING_STEPS / 4][place]);
         }
     }
 }
@@ -80,13 +104,17 @@ static inline void tiles_to_bands(const float* rows, float* bands) {
         UNROLLED for (size_t place = 0; place < TACET_TILE_BANDS; ++place) {
             passes[0][place] = vec_load(rows + place * (TACET_BANDS / TACET_TILE_BANDS) + tile);
         }
-        UNROLLED for (size_t step = 0; step < 12; ++step) {
+#if LANES == 8
+        vec_transpose(passes[0]);
+#endif
+        UNROLLED for (int step = 0; step < TRANSPOSING_STEPS; ++step) {
             const Vec* evens = &passes[step / 4][step % 4];
             passes[step / 4 + 1][2 * (step % 4)] = vec_zip_low(evens[0], evens[4]);
             passes[step / 4 + 1][2 * (step % 4) + 1] = vec_zip_high(evens[0], evens[4]);
         }
         UNROLLED for (size_t i = 0; i < TACET_TILE_BANDS; ++i) {
-            vec_store(bands + tile * TACET_TILE_BANDS + i * LANES, passes[3][i]);
+            vec_store(bands + tile * TACET_TILE_BANDS + i * LANES,
+                      passes[TRANSPOSING_STEPS / 4][i]);
         }
     }
 }

@@ -13,25 +13,31 @@ typedef struct {
     TACET_ALIGNED float at[TACET_BANDED_BINS];
 } BinValues;
 
-static inline void add_density(const BinValues* power, float weight, TacetBands* sum) {
-    TacetBands bands;
-    sum_bands(power->at, bands.at);
+static inline void write_density(const BinValues* power, float weight, TacetBands* density) {
     UNROLLED for (size_t band = 0; band < TACET_BANDS; band += LANES) {
         const float per_bin = weight / (float)tacet_band_width(band);
-        vec_store(sum->at + band, vec_load(sum->at + band) + per_bin * vec_load(bands.at + band));
+        vec_store(density->at + band, per_bin * sum_bands_at(power->at, band));
     }
+}
+
+static void write_power(const TacetBins* bins, TacetBands* density) {
+    BinValues power;
+    _Pragma("GCC unroll 4") for (size_t bin = 0; bin < TACET_BANDED_BINS; bin += LANES) {
+        vec_store(power.at + bin, complex_power(bins_load(bins, bin)));
+    }
+    write_density(&power, 1, density);
 }
 
 static void add_power(const TacetBins* bins, float weight, TacetBands* sum) {
-    BinValues power;
-    for (size_t bin = 0; bin < TACET_BANDED_BINS; bin += LANES) {
-        vec_store(power.at + bin, complex_power(bins_load(bins, bin)));
+    TacetBands density;
+    write_power(bins, &density);
+    for (size_t band = 0; band < TACET_BANDS; band += LANES) {
+        vec_store(sum->at + band, vec_load(sum->at + band) + weight * vec_load(density.at + band));
     }
-    add_density(&power, weight, sum);
 }
 
 // Mixing each bin with its neighbours multiplies the frame by a hump over its newest half.
-static inline void add_recent_power(const TacetBins* bins, TacetBands* sum) {
+static inline void write_recent_power(const TacetBins* bins, TacetBands* density) {
     BinValues power;
     for (size_t bin = 0; bin < TACET_BANDED_BINS; bin += LANES) {
         const Complex at = bins_load(bins, bin);
@@ -43,7 +49,7 @@ static inline void add_recent_power(const TacetBins* bins, TacetBands* sum) {
                                 at.im + 0.5F * (below.re - above.re)};
         vec_store(power.at + bin, complex_power(recent));
     }
-    add_density(&power, 0.4F, sum);
+    write_density(&power, 0.4F, density);
 }
 
 static inline void write_periodic(const TacetFrame* frame, float negligible,
@@ -56,22 +62,23 @@ static inline void write_periodic(const TacetFrame* frame, float negligible,
         vec_store(shared.at + bin, 2.0F * complex_times_conjugate(now, ago).re);
         vec_store(either.at + bin, negligible + complex_power(now) + complex_power(ago));
     }
-    TacetBands likeness = {0};
-    TacetBands power;
-    sum_voiced_bands(shared.at, likeness.at);
-    sum_voiced_bands(either.at, power.at);
-    for (size_t band = 0; band < TACET_VOICED_BANDS; band += LANES) {
-        vec_store(likeness.at + band, vec_load(likeness.at + band) / vec_load(power.at + band));
+    TacetBands likeness;
+    UNROLLED for (size_t band = 0; band < TACET_BANDS; band += LANES) {
+        vec_store(likeness.at + band, band < TACET_VOICED_BANDS ? sum_bands_at(shared.at, band) /
+                                                                      sum_bands_at(either.at, band)
+                                                                : vec_all(0));
     }
     bands_to_tiles(likeness.at, inputs->at[TACET_IN_PERIODIC]);
 }
 
 static inline void write_steady(const TacetPitch* pitch, TacetActivations* inputs) {
-    TacetBands steady = {0};
-    for (size_t bin = 0; bin < TACET_PAST_BINS; bin += LANES) {
+    _Static_assert(2 * TACET_PAST_BINS == TACET_BANDS, "the other half is zeroed");
+    TacetBands steady;
+    UNROLLED for (size_t bin = 0; bin < TACET_PAST_BINS; bin += LANES) {
         const Complex change =
             complex_times_conjugate(pitch_cross(pitch, 0, 2, bin), pitch_cross(pitch, 2, 4, bin));
         vec_store(steady.at + bin, change.re / vec_sqrt(complex_power(change) + 1e-20F));
+        vec_store(steady.at + TACET_PAST_BINS + bin, vec_all(0));
     }
     bands_to_tiles(steady.at, inputs->at[TACET_IN_STEADY]);
 }
@@ -81,13 +88,9 @@ static inline Vec scaled_log(Vec power, float negligible) {
 }
 
 static inline void write_mean_of_bands(const float* bands, float* row) {
-    TacetBands twos;
-    TacetBands fours;
-    sum_pairs(bands, TACET_BANDS, twos.at);
-    sum_pairs(twos.at, TACET_BANDS / 2, fours.at);
-    sum_pairs(fours.at, TACET_BANDS / 4, row);
     for (size_t tile = 0; tile < TACET_TILES; tile += LANES) {
-        vec_store(row + tile, vec_load(row + tile) * (1.0F / TACET_TILE_BANDS));
+        vec_store(row + tile, sum_runs(bands + tile * TACET_TILE_BANDS, TACET_TILE_BANDS) *
+                                  (1.0F / TACET_TILE_BANDS));
     }
 }
 
@@ -188,8 +191,7 @@ static inline void write_whole_frame(const TacetFeatures* self, float negligible
 }
 
 static void track(TacetFeatures* self, const TacetPitchTable* table, const TacetBins* spectrum) {
-    self->power = (TacetBands){0};
-    add_power(spectrum, 1, &self->power);
+    write_power(spectrum, &self->power);
     floor_update(&self->floor, &self->power);
     pitch_update(&self->pitch, table, spectrum, &self->power, &self->floor);
 }
@@ -197,8 +199,8 @@ static void track(TacetFeatures* self, const TacetPitchTable* table, const Tacet
 static void write_features(TacetFeatures* self, TacetStft* stft, const TacetFeatureInput* audio,
                            TacetNetworkInput* input) {
     TacetActivations* inputs = &input->features;
-    TacetBands recent_power = {0};
-    add_recent_power(&audio->frame->now, &recent_power);
+    TacetBands recent_power;
+    write_recent_power(&audio->frame->now, &recent_power);
     // Empty bands, as at low rates, look the same however empty they are.
     const float negligible = 1e-9F * self->floor.loudness + TACET_TINY;
     TacetBands noise;

@@ -47,24 +47,32 @@ static inline void pitch_match(TacetPitch* self, const TacetPitchTable* table) {
             vec_store(cross[frame].im + bin, product.im);
         }
     }
-    for (size_t shift = 0; shift < TACET_PITCH_SHIFTS; shift += LANES) {
-        Complex sums[TACET_PITCH_FRAMES] = {0};
+    // Two vectors of shifts at a time make enough separate sums to hide a multiply's latency.
+    enum { VECTORS = LANES < TACET_PITCH_SHIFTS ? 2 : 1, SUMS = VECTORS * TACET_PITCH_FRAMES };
+    for (size_t first = 0; first < TACET_PITCH_SHIFTS; first += VECTORS * LANES) {
+        Complex sums[SUMS] = {0};
         for (size_t bin = 0; bin < TACET_PITCH_BINS; ++bin) {
-            for (size_t frame = 0; frame < TACET_PITCH_FRAMES; ++frame) {
-                sums[frame].re += cross[frame].re[bin] * vec_load(table->cosine[bin] + shift);
-                sums[frame].im += cross[frame].im[bin] * vec_load(table->sine[bin] + shift);
+            UNROLLED for (size_t i = 0; i < SUMS; ++i) {
+                sums[i].re += cross[i / VECTORS].re[bin] *
+                              vec_load(table->cosine[bin] + first + i % VECTORS * LANES);
+            }
+            UNROLLED for (size_t i = 0; i < SUMS; ++i) {
+                sums[i].im += cross[i / VECTORS].im[bin] *
+                              vec_load(table->sine[bin] + first + i % VECTORS * LANES);
             }
         }
-        UNROLLED for (size_t frame = 0; frame < TACET_PITCH_FRAMES; ++frame) {
+        UNROLLED for (size_t i = 0; i < SUMS; ++i) {
+            const size_t frame = i / VECTORS;
+            const size_t shift = first + i % VECTORS * LANES;
             const float energies =
                 self->energy[self->newest] * self->energy[pitch_slot(self, frame + 1)];
             const float scale = 0.6F / (__builtin_sqrtf(energies) + 1e-9F);
             float* middle = self->match + (2 * frame + 1) * TACET_PITCH_SHIFTS;
             float* longer = middle + shift;
             float* shorter = middle - shift - LANES;
-            vec_store(longer, 0.4F * vec_load(longer) + scale * (sums[frame].re - sums[frame].im));
-            vec_store(shorter, 0.4F * vec_load(shorter) +
-                                   scale * vec_reversed(sums[frame].re + sums[frame].im));
+            vec_store(longer, 0.4F * vec_load(longer) + scale * (sums[i].re - sums[i].im));
+            vec_store(shorter,
+                      0.4F * vec_load(shorter) + scale * vec_reversed(sums[i].re + sums[i].im));
         }
     }
 }

@@ -13,8 +13,8 @@ typedef struct {
 
 /// Sums consecutive rows of `width` floats, each times its factor. Always inlined, because only a
 /// constant width lets the sums stay in registers.
-__attribute__((always_inline)) static inline void combine_rows(const void* rows, size_t width,
-                                                               Factors factors, float* out) {
+ALWAYS_INLINE static inline void combine_rows(const void* rows, size_t width, Factors factors,
+                                              float* out) {
     enum { MOST_SUMS = 8 };
     const size_t used = width / LANES < MOST_SUMS ? width / LANES : MOST_SUMS;
     for (size_t start = 0; start < width; start += used * LANES) {

@@ -41,8 +41,11 @@ static inline void quantise(const TacetActivations* inputs, const float* scales,
             out->at[row][part] = shorts_pack(vec_load(inputs->at[row] + low) * low_scale,
                                              vec_load(inputs->at[row] + high) * high_scale);
         }
+        // A memset would become `rep stos`, which is slow to start.
+        UNROLLED for (size_t row = TACET_NEURONS; row < TACET_ROWS; ++row) {
+            out->at[row][part] = (Shorts){0};
+        }
     }
-    memset(out->at[TACET_NEURONS], 0, (TACET_ROWS - TACET_NEURONS) * sizeof out->at[0]);
 }
 
 static inline Shorts input_at(Bundles bundles, size_t rank, size_t part) {
