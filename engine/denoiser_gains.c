@@ -10,6 +10,8 @@
 
 /// A long pause with steady noise is as easy as speech at this SNR.
 static const float pause_snr_db = 60;
+/// The SNR does not count echo, which is about this far under the speech when it is worth removing.
+static const float echo_snr_db = 10;
 
 static unsigned choose_budget(TacetDenoiser* self) {
     const unsigned networks = self->model->shape.networks;
@@ -19,6 +21,8 @@ static unsigned choose_budget(TacetDenoiser* self) {
         return budget > TACET_LEAST_SHARE * (long)networks ? (unsigned)budget
                                                            : TACET_LEAST_SHARE * networks;
     }
+    const bool removes_echo =
+        self->model->shape.topology == TACET_RESIDUAL && self->glides.dereverb_db > 0;
     float snr_db = pause_snr_db;
     bool has_sound = false;
     bool is_onset = false;
@@ -26,6 +30,7 @@ static unsigned choose_budget(TacetDenoiser* self) {
         const TacetChannelState* state = &self->states[i];
         if (self->channels[i].has_sound && !tacet_activity_is_pause(&state->activity)) {
             snr_db = fminf(snr_db, tacet_snr_wary_db(&state->snr));
+            snr_db = removes_echo ? fminf(snr_db, echo_snr_db) : snr_db;
             is_onset |= tacet_activity_is_onset(&state->activity);
         }
         has_sound |= self->channels[i].has_sound;

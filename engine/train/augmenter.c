@@ -101,10 +101,14 @@ void tacet_augmenter_wanted(TacetAugmenter* self, TacetDraw* draw, TacetWantedLo
     tacet_loop_transform(self, FADE);
     wanted->top_hz = is_music ? 20000 : tacet_loop_top_hz(self);
     tacet_loop_change_tone(self, draw, microphone_tone(draw));
-    const bool in_room = tacet_draw_chance(draw, draw->is_chain ? 0.42F : 0.3F);
+    // An echoing voice rings as music does, so a detector meets more of them.
+    const bool is_for_detector = draw->purpose == TACET_DETECTS_MUSIC;
+    const bool in_room = tacet_draw_chance(draw, is_for_detector  ? 0.55F
+                                                 : draw->is_chain ? 0.42F
+                                                                  : 0.3F);
     wanted->has_echo = in_room && draw->is_chain && draw->purpose == TACET_KEEPS_SPEECH;
     if (in_room) {
-        tacet_loop_add_room(self, draw, -16, wanted->has_echo);
+        tacet_loop_add_room(self, draw, is_for_detector ? -4 : -13, wanted->has_echo);
     }
     tacet_loop_finish(self, &wanted->loop, wanted->has_echo ? &wanted->late_echo : NULL);
 }
@@ -152,9 +156,9 @@ static const struct {
 };
 
 static NoiseKind choose_noise(TacetDraw* draw) {
-    // Hiss is the usual noise on music, and must not hide it.
-    if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.15F)) {
-        return HISS;
+    // Hiss must not hide music from a detector, nor babble pass for it.
+    if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.25F)) {
+        return tacet_draw_chance(draw, 0.55F) ? HISS : BABBLE;
     }
     float choice = tacet_draw_between(draw, 0, 1);
     for (size_t kind = 0; kind < KINDS; ++kind) {
@@ -210,6 +214,7 @@ void tacet_augmenter_noise(TacetAugmenter* self, TacetDraw* draw, TacetLoop* loo
     }
     tacet_loop_finish(self, loop, NULL);
     loop->is_hum = kind == HUM;
+    loop->is_babble = kind == BABBLE;
     loop->has_gaps =
         kind == EVENTS || kind == TONES || (kind == CLATTER && tacet_draw_chance(draw, 0.4F));
 }

@@ -12,6 +12,7 @@ enum { TACET_LOOP_SAMPLES = 3 << 16 }; ///< 4.1 s
 typedef struct {
     TACET_ALIGNED float samples[TACET_LOOP_SAMPLES];
     bool is_hum;
+    bool is_babble;
     bool has_gaps;
 } TacetLoop;
 

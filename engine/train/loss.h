@@ -1,9 +1,9 @@
 /// How far the cleaned samples are from the clean ones, and the gradient of that.
 ///
 /// It is taken after synthesis, on ordinary 32 ms frames, so the network learns to make up for its
-/// short synthesis window. Four terms add up: the error of compressed spectra, the error in
-/// decibels, the difference in loudness in critical bands, and the mismatch of third-octave
-/// envelopes.
+/// short synthesis window. Five terms add up: the error of compressed spectra, the error in
+/// decibels, the difference in loudness in critical bands, the mismatch of third-octave envelopes,
+/// and the level lost by soft speech.
 #ifndef TACET_TRAIN_LOSS_H
 #define TACET_TRAIN_LOSS_H
 

@@ -1,12 +1,14 @@
 #include "dsp/complex.vec.h"
 #include "train/envelope.vec.h"
 #include "train/loudness.vec.h"
+#include "train/soft_speech.vec.h"
 
-// The four terms' weights.
+// The five terms' weights.
 static const float spectral_weight = 1.1F;
 static const double error_weight = 1.2;
 static const float loudness_weight = 4;
 static const float envelope_weight = 16;
+static const float soft_speech_weight = 12;
 
 static const float complex_share = 0.06F; ///< Of the spectral term; the rest heeds magnitude alone.
 static const float loss_of_speech = 2.2F; ///< How much more a bin that is too quiet counts.
@@ -112,8 +114,10 @@ static double evaluate(TacetLoss* self, const TacetExample* example, const float
         (float)(2 * error_weight / ((error + least_error) * TACET_LOSS_FRAMES));
 
     memset(&self->power_gradient, 0, sizeof self->power_gradient);
-    loss += add_loudness_term(self, example->speech_weight * loudness_weight) +
-            add_envelope_term(self, example->speech_weight * envelope_weight);
+    loss +=
+        add_loudness_term(self, example->speech_weight * loudness_weight) +
+        add_envelope_term(self, example->speech_weight * envelope_weight) +
+        add_soft_speech_term(self, example->snr_db, example->speech_weight * soft_speech_weight);
 
     memset(gradient, 0, TACET_EXAMPLE_SAMPLES * sizeof *gradient);
     memset(&self->bins, 0, sizeof self->bins);

@@ -50,10 +50,12 @@ static void mute_wanted(TacetExample* self, size_t start, size_t length) {
     scale_stretch(self->clean, start, length, 0);
 }
 
-static void place_wanted(TacetExample* self, TacetDraw* draw, const TacetWantedLoop* wanted) {
+static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients loops) {
+    const TacetWantedLoop* wanted = loops.wanted;
     memset(self->wanted, 0, sizeof self->wanted);
-    const bool is_absent =
-        tacet_draw_chance(draw, draw->purpose == TACET_DETECTS_MUSIC ? 0.35F : 0.06F);
+    const bool is_absent = tacet_draw_chance(draw, draw->purpose == TACET_DETECTS_MUSIC ? 0.35F
+                                                   : loops.noises[0]->is_babble         ? 0.25F
+                                                                                        : 0.06F);
     const size_t offset = draw_offset(draw);
     if (is_absent) {
         self->snr_db = INFINITY;
@@ -255,7 +257,7 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
     const bool has_events = !steady && isinf(music_snr_db) && tacet_draw_chance(draw, 0.14F);
     self->snr_db = has_events ? tacet_draw_between(draw, 15, 60) : self->snr_db;
     const float gain = place_noise(self, draw, loops);
-    place_wanted(self, draw, loops.wanted);
+    place_wanted(self, draw, loops);
     if (has_events) {
         add_events(self, draw, loops.events);
     } else if (!isinf(music_snr_db)) {

@@ -30,6 +30,7 @@ static void make_example(TacetExample* example, TacetTransform transform) {
     example->bins = tacet_transform_size(transform, TACET_TRAINING_RATE) / 2 + 1;
     example->top_hz = transform == TACET_SHORT_TRANSFORM ? 20000 : 15800;
     example->speech_weight = 1;
+    example->snr_db = 8;
     example->music_hops[1] = TACET_EXAMPLE_HOPS / 8;
     // High enough to hold some of an untrained network's gains.
     example->limits = (TacetLimits){0.3F, 0.3F, 1};
