@@ -10,7 +10,7 @@ static const float default_economy = 25;    ///< What half the connections add a
 static const float worst_case_economy = 75; ///< Up to the whole network's error at 0 dB SNR.
 static const float most_economy = 100;      ///< Whatever the fewest connections add.
 
-static const float half_snr_db = 17;
+static const float half_snr_db = 19.5F;
 /// Just above economy 0, the allowance is this share of the default's.
 static const float strictest = 0.01F;
 

@@ -124,8 +124,8 @@ static TacetLimits draw_limits(TacetDraw* draw, bool has_echo) {
     if (draw->is_chain && draw->purpose == TACET_KEEPS_SPEECH &&
         tacet_draw_chance(draw, has_echo ? 0.6F : 0.25F)) {
         limits.echo_floor = 0;
-        // `dereverb` must work alone too, and then leave the noise.
-        limits.floor = tacet_draw_chance(draw, 0.15F) ? 1 : limits.floor;
+        // The gain for echo must leave the noise to `reduction`, wherever that is set.
+        limits.floor = tacet_draw_chance(draw, 0.25F) ? 1 : tacet_draw_gain(draw, -40, -10);
     }
     return limits;
 }
@@ -233,7 +233,7 @@ static void gate_noise(TacetExample* self, TacetDraw* draw) {
 /// it.
 static void join(TacetExample* self, float ceiling) {
     float* noisy = noise_of(self);
-    const float noise_kept = self->limits.floor == 1 ? 1 : 0;
+    const float noise_kept = self->limits.echo_floor < 1 ? self->limits.floor : 0;
     for (size_t i = 0; i < SAMPLES; ++i) {
         const float sum = noisy[i] + self->wanted[i];
         const float clipped = sum > ceiling ? ceiling : sum < -ceiling ? -ceiling : sum;
