@@ -218,6 +218,9 @@ static size_t await_sound(TacetDenoiser* self, const float* const* in, size_t fr
         self->has_heard = true;
         self->filled = 0;
         self->frame_hops = 0;
+        for (size_t i = 0; i < self->channel_count; ++i) {
+            self->states[i].gate = (TacetGate){0};
+        }
     }
     return zeros;
 }

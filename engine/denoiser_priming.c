@@ -10,6 +10,7 @@ enum {
     STEP_HOPS = 4,
     OPENING_STEPS = 75,
     HUM_HOPS = 6 * TACET_HOPS_A_SECOND,
+    SEEK_HOPS = 60, ///< The search for music may stop after each this many.
     PAUSE_STEPS = 5,
     PAUSE_PASSES = 3,
     ENERGY_STRIDE = 4,
@@ -18,6 +19,7 @@ enum {
 
 /// A step this much weaker than its neighbours is a dropout, a fade or silence, and not the noise.
 static const double dropout_ratio = 0.01;
+static const float unlikely = 0.15F;
 
 size_t tacet_denoiser_priming_frames(const TacetDenoiser* self) {
     return self->hop * HUM_HOPS;
@@ -76,11 +78,25 @@ static void cancel_hum(TacetDenoiser* self, TacetHum* hum, const float* opening,
     tacet_float_mode_set(mode);
 }
 
+static bool may_be_music(const TacetDenoiser* self) {
+    bool may = false;
+    for (size_t i = 0; i < self->channel_count; ++i) {
+        const TacetMusicState* music = &self->states[i].music;
+        may |= !music->detector.has_output || music->decision.hold_hops > 0 ||
+               music->detector.output.presence > unlikely;
+    }
+    return may;
+}
+
 /// Runs the detector alone, and keeps only what it found. Music in the opening is kept from the
 /// start.
 static bool seek_music(TacetDenoiser* self, const float* const* opening, size_t count) {
     self->phase = TACET_SEEKING_MUSIC;
-    play(self, opening, count, false);
+    const size_t part = SEEK_HOPS * self->hop;
+    for (size_t done = 0; done < count && (done == 0 || may_be_music(self)); done += part) {
+        const float* starts[] = {opening[0] + done, opening[self->channel_count - 1] + done};
+        play(self, starts, count - done < part ? count - done : part, false);
+    }
     bool found = false;
     for (TacetChannelState* state = self->states; state < self->states + self->channel_count;
          ++state) {

@@ -98,6 +98,25 @@ TEST(what_is_removed_lines_up_at_every_rate) {
     }
 }
 
+TEST(silence_before_the_first_sound_changes_nothing) {
+    float* in = noisy_speech(SECONDS(1), 10);
+    float* silence = signal_new(SECONDS(1));
+    for (size_t m = 0; m < COUNT_OF(models); ++m) {
+        float* out[2];
+        for (size_t waits = 0; waits < 2; ++waits) {
+            TacetDenoiser* denoiser = denoiser_with(TACET_MODEL, (float)models[m].kind);
+            tacet_denoiser_set(denoiser, TACET_GATE, 20);
+            feed(denoiser, silence, waits * (SECONDS(0.505) + 17));
+            out[waits] = clean_with(denoiser, in, SECONDS(1));
+        }
+        assert_memory_equal(out[0], out[1], SECONDS(1) * sizeof(float));
+        free(out[0]);
+        free(out[1]);
+    }
+    free(in);
+    free(silence);
+}
+
 TEST(instruction_sets_agree) {
     const size_t count = SECONDS(2);
     float* in = noisy_speech(count, 10);
@@ -157,6 +176,7 @@ int main(void) {
         cmocka_unit_test(no_reduction_gives_the_input_after_the_reported_delay),
         cmocka_unit_test(after_a_change_of_model_the_delay_is_the_reported_one),
         cmocka_unit_test(what_is_removed_lines_up_at_every_rate),
+        cmocka_unit_test(silence_before_the_first_sound_changes_nothing),
         cmocka_unit_test(instruction_sets_agree),
         cmocka_unit_test(each_output_may_be_the_other_input),
         cmocka_unit_test(denormals_still_work_for_the_caller),
