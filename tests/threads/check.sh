@@ -21,6 +21,9 @@ meson test -C "$build" --print-errorlogs --num-processes 1 --timeout-multiplier 
     batch 'live parts' 'live processor' 'live recorder' || status=$?
 meson test -C "$build" --print-errorlogs --num-processes 1 --suite hosts \
     'live recording' 'live remote' || status=$?
+# Long enough to be cut into parts, which the threads share.
+sox -R -n -r 8000 -b 16 "$build/long.wav" synth 190 whitenoise vol 0.03
+"$build/standalone/tacet" file -q -f -j3 --model voice "$build"/{long,cleaned}.wav || status=$?
 if compgen -G "$build/race.*" >/dev/null; then
     cat "$build"/race.*
     status=1

@@ -28,6 +28,26 @@ WRAPPED(void, g_cond_wait, (GCond * condition, GMutex* mutex)) {
     __tsan_acquire(mutex);
 }
 
+typedef struct {
+    GOnce* once;
+    GThreadFunc work;
+    void* data;
+} Once;
+
+/// g_once's own test of the status is inline, and so is seen to acquire it.
+static void* run_once(void* data) {
+    const Once* call = data;
+    void* result = call->work(call->data);
+    __tsan_release((void*)&call->once->status);
+    return result;
+}
+
+WRAPPED(void*, g_once_impl, (GOnce * once, GThreadFunc work, void* data)) {
+    void* result = __real_g_once_impl(once, run_once, &(Once){once, work, data});
+    __tsan_acquire((void*)&once->status);
+    return result;
+}
+
 /// A task comes after every push so far, and before the pool's end, but not after another task.
 typedef struct {
     GFunc work;
