@@ -4,7 +4,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 64 };
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+enum { ALIGNMENT = 64, PAGE = 4096 };
+
+/// Only a hint. One call maps a large block's pages in half the time of a fault for each.
+static void* populate(void* memory, size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+    const size_t lead = -(uintptr_t)memory % PAGE;
+    if (bytes > 16 * PAGE) {
+        madvise((char*)memory + lead, (bytes - lead) / PAGE * PAGE, MADV_POPULATE_WRITE);
+    }
+#else
+    (void)bytes;
+#endif
+    return memory;
+}
 
 void* tacet_allocate(size_t count, size_t size) {
     if (size != 0 && count > (SIZE_MAX - ALIGNMENT) / size) {
@@ -16,7 +33,7 @@ void* tacet_allocate(size_t count, size_t size) {
 #else
     void* memory = aligned_alloc(ALIGNMENT, bytes);
 #endif
-    return memory ? memset(memory, 0, bytes) : NULL;
+    return memory ? memset(populate(memory, bytes), 0, bytes) : NULL;
 }
 
 void tacet_free(void* memory) {
