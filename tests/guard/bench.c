@@ -86,7 +86,7 @@ static void print_survival(const TacetModel* model) {
     }
 }
 
-/// Prints the mean hop under each setting, and the worst block after the first under faults.
+/// Prints the mean hop under each setting, and the worst block under faults.
 static void print_costs(const char* name, const TacetSetup* setup, float economy,
                         const float* noisy) {
     enum { OFF, CODED, REPAIR, ERASED, FLIPPED, CASES, BLOCKS = FRAMES / BLOCK };
@@ -102,8 +102,8 @@ static void print_costs(const char* name, const TacetSetup* setup, float economy
         values[TACET_FAULT_RATE] = (const float[CASES]){[ERASED] = 0.25F, 0.005F}[which];
         time_blocks(&playback, seconds[which]);
     }
-    // The first hop may load the weights, in another form.
-    const size_t first = RATE * HOP_MS / 1000 / BLOCK + 1;
+    // Loading and encoding the weights are done once, and are over by then.
+    const size_t first = RATE / 2 / BLOCK;
     const double hops = (double)(BLOCKS - first) * BLOCK / (RATE * HOP_MS / 1000.0);
     double hop_us[CASES] = {0};
     double worst_us = 0;
