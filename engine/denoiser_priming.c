@@ -82,7 +82,7 @@ static bool may_be_music(const TacetDenoiser* self) {
     bool may = false;
     for (size_t i = 0; i < self->channel_count; ++i) {
         const TacetMusicState* music = &self->states[i].music;
-        may |= !music->detector.has_output || music->decision.hold_hops > 0 ||
+        may |= !music->detector.has_output || music->decision.hold_seconds > 0 ||
                music->detector.output.presence > unlikely;
     }
     return may;
@@ -101,8 +101,8 @@ static bool seek_music(TacetDenoiser* self, const float* const* opening, size_t 
     for (TacetChannelState* state = self->states; state < self->states + self->channel_count;
          ++state) {
         memset(&state->estimator, 0, sizeof state->estimator);
-        if (tacet_music_is_sure(&state->music.decision)) {
-            state->music.decision.hold_hops += (unsigned)(count / self->hop);
+        if (tacet_music_is_sure(&state->music.decision, state->music.detector.output.presence)) {
+            state->music.decision.hold_seconds += (float)((double)count / self->rate_hz);
             found = true;
         } else {
             memset(&state->music, 0, sizeof state->music);

@@ -4,16 +4,17 @@
 
 #include <stdbool.h>
 
-/// Zeroed, there is no music.
+/// Zeroed, it has heard nothing.
 typedef struct {
     float share;        ///< From 0 to 1.
-    unsigned hold_hops; ///< For how long music is still assumed.
+    float hold_seconds; ///< Music is assumed while any is left.
+    float trust;        ///< In the detector, which grows as it hears more.
 } TacetMusic;
 
 /// Takes one hop.
 void tacet_music_update(TacetMusic* self, float probability);
 
-/// Whether there has been more music than a false alarm gives.
-bool tacet_music_is_sure(const TacetMusic* self);
+/// Whether music is held, and this probability would start it.
+bool tacet_music_is_sure(const TacetMusic* self, float probability);
 
 #endif
