@@ -7,6 +7,7 @@
 #include <err.h>
 #include <math.h>
 #include <sndfile.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,26 +20,28 @@ typedef struct {
 } Audio;
 
 /// Noise like a fan's, alone at first and then under speech.
-static void make(const char* path, int channels) {
+static void make(const char* path, bool stereo) {
+    const size_t channels = stereo ? 2 : 1;
     SF_INFO info = {
-        .samplerate = RATE, .channels = channels, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
+        .samplerate = RATE, .channels = (int)channels, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
     SNDFILE* file = sf_open(path, SFM_WRITE, &info);
     if (!file) {
         errx(1, "%s: %s", path, sf_strerror(NULL));
     }
     float* speech = signal_real_speech(FRAMES - OPENING);
     float* noise = signal_noise(2 * FRAMES, -50, 1);
+    float* samples = signal_new(channels * FRAMES);
     float rumble[2] = {0};
     for (size_t frame = 0; frame < FRAMES; ++frame) {
-        float samples[2];
-        for (size_t channel = 0; channel < 2; ++channel) {
+        for (size_t channel = 0; channel < channels; ++channel) {
             const float hiss = noise[2 * frame + channel];
             rumble[channel] = 0.96F * rumble[channel] + hiss;
-            samples[channel] =
+            samples[channels * frame + channel] =
                 hiss + rumble[channel] + (frame < OPENING ? 0 : speech[frame - OPENING]);
         }
-        sf_writef_float(file, samples, 1);
     }
+    sf_writef_float(file, samples, FRAMES);
+    free(samples);
     sf_close(file);
     free(speech);
     free(noise);
@@ -53,18 +56,20 @@ static Audio read_audio(const char* path) {
     }
     const Audio audio = {(unsigned)info.channels,
                          {signal_new(FRAMES + RATE), signal_new(FRAMES + RATE)}};
-    float samples[2] = {0};
-    for (size_t frame = 0; sf_readf_float(file, samples, 1) == 1; ++frame) {
-        audio.samples[0][frame] = samples[0];
-        audio.samples[1][frame] = samples[1];
+    float* samples = signal_new(2 * (FRAMES + RATE));
+    const size_t frames = (size_t)sf_readf_float(file, samples, info.frames);
+    for (size_t frame = 0; frame < frames; ++frame) {
+        audio.samples[0][frame] = samples[audio.channels * frame];
+        audio.samples[1][frame] = audio.channels == 2 ? samples[2 * frame + 1] : 0;
     }
+    free(samples);
     sf_close(file);
     return audio;
 }
 
 int main(int argc, char** argv) {
     if (argc == 4 && strcmp(argv[1], "make") == 0) {
-        make(argv[2], strcmp(argv[3], "1") == 0 ? 1 : 2);
+        make(argv[2], strcmp(argv[3], "2") == 0);
         return 0;
     }
     if (argc != 7 || strcmp(argv[1], "compare") != 0) {
