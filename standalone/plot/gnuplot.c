@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,22 +18,12 @@ Sink* gnuplot_open(const char* path, bool replace, GError** error) {
     return sink_open(path, replace, error);
 }
 
-/// Returns a file in memory, which leaves nothing behind however the process ends.
-static FILE* memory_file(const void* bytes, size_t size) {
-    FILE* file = fdopen(memfd_create("plot", MFD_CLOEXEC), "w+b");
-    if (file && size > 0 && (fwrite(bytes, size, 1, file) != 1 || fseek(file, 0, SEEK_SET) != 0)) {
-        fclose(file);
-        return NULL;
-    }
-    return file;
-}
-
-static bool run_gnuplot(int script, int data, int png, GError** error) {
-    static const char* const words[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
+static bool run_gnuplot(const char* script, int png, GError** error) {
+    const char* const words[] = {"gnuplot", "--default-settings", script, NULL};
     GPid child = 0;
-    if (!g_spawn_async_with_pipes_and_fds(
-            NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, script,
-            png, -1, &data, (const int[]){3}, 1, &child, NULL, NULL, NULL, error)) {
+    if (!g_spawn_async_with_fds(NULL, (char**)words, NULL,
+                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
+                                -1, png, -1, error)) {
         return false;
     }
     int status = 0;
@@ -46,19 +35,35 @@ static bool run_gnuplot(int script, int data, int png, GError** error) {
     return status == 0 || audio_fail(error, "gnuplot", "could not draw the picture");
 }
 
-bool gnuplot_draw(Sink* file, const Picture* picture, GError** error) {
-    g_autofree char* text =
-        g_strdup_printf("set terminal pngcairo size %u,%u font 'sans,10' noenhanced\n%s\n",
-                        picture->width, picture->height, picture->script);
+/// gnuplot opens its inputs by name, so they lie in a private folder while it draws.
+static bool draw(const Picture* picture, int png, GError** error) {
+    g_autofree char* folder = g_dir_make_tmp("tacet-plot-XXXXXX", error);
+    if (!folder) {
+        return false;
+    }
+    g_autofree char* script = g_build_filename(folder, "script", NULL);
+    g_autofree char* data = g_build_filename(folder, "data", NULL);
+    g_autofree char* quoted = gnuplot_quote(data);
+    g_autofree char* text = g_strdup_printf(
+        "set terminal pngcairo size %u,%u font 'sans,10' noenhanced\n" GNUPLOT_DATA " = %s\n%s\n",
+        picture->width, picture->height, quoted, picture->script);
     size_t size = 0;
-    const void* bytes = picture->data ? g_bytes_get_data(picture->data, &size) : NULL;
-    g_autoptr(FILE) script = memory_file(text, strlen(text));
-    g_autoptr(FILE) data = memory_file(bytes, size);
-    g_autoptr(FILE) png = memory_file(NULL, 0);
-    if (!script || !data || !png) {
+    const char* bytes = picture->data ? g_bytes_get_data(picture->data, &size) : "";
+    const bool drawn = g_file_set_contents(script, text, -1, error) &&
+                       g_file_set_contents(data, bytes, (gssize)size, error) &&
+                       run_gnuplot(script, png, error);
+    unlink(script);
+    unlink(data);
+    rmdir(folder);
+    return drawn;
+}
+
+bool gnuplot_draw(Sink* file, const Picture* picture, GError** error) {
+    g_autoptr(FILE) png = tmpfile();
+    if (!png) {
         return audio_fail_errno(error, "gnuplot", errno);
     }
-    if (!run_gnuplot(fileno(script), fileno(data), fileno(png), error)) {
+    if (!draw(picture, fileno(png), error)) {
         return false;
     }
     g_autoptr(GMappedFile) drawn = g_mapped_file_new_from_fd(fileno(png), false, error);

@@ -14,7 +14,7 @@ typedef struct {
     GBytes* data;       ///< The script reads it as GNUPLOT_DATA, as often as it likes. May be NULL.
 } Picture;
 
-#define GNUPLOT_DATA "'/dev/fd/3'"
+#define GNUPLOT_DATA "data_file"
 
 /// Starts a PNG file, before any long work, after checking that gnuplot is there to draw it.
 Sink* gnuplot_open(const char* path, bool replace, GError** error);
