@@ -6,11 +6,13 @@
 #include <math.h>
 
 /// The economy scale. Between these marks the allowance moves evenly in decibels.
-static const float default_economy = 25;    ///< What half the connections add at `half_snr_db`.
+static const float default_economy =
+    25; ///< Half the connections, and a quarter, at the SNRs below.
 static const float worst_case_economy = 75; ///< Up to the whole network's error at 0 dB SNR.
 static const float most_economy = 100;      ///< Whatever the fewest connections add.
 
 static const float half_snr_db = 19.5F;
+static const float quarter_snr_db = 34;
 /// Just above economy 0, the allowance is this share of the default's.
 static const float strictest = 0.01F;
 
@@ -48,7 +50,8 @@ static float between(float economy, float from, float to, float first, float las
 }
 
 static float allowance(const TacetModel* model, Place place, float economy) {
-    const float usual = added_error(place_of(model, half_snr_db), TACET_FULL_LEVEL / 2);
+    const float usual = fmaxf(added_error(place_of(model, half_snr_db), TACET_FULL_LEVEL / 2),
+                              added_error(place_of(model, quarter_snr_db), TACET_FULL_LEVEL / 4));
     if (economy <= default_economy) {
         return economy < default_economy
                    ? between(economy, 0, default_economy, strictest * usual, usual)
