@@ -96,13 +96,16 @@ static void cancel_steady_tones(TacetDenoiser* self, size_t index) {
     samples->split_ramp(newest->dry, first, moments.has_sound ? state->dc.offset : 0,
                         1 - floor * floor * floor * floor, self->hop, history, newest->cancelled);
 
+    float hum_power = 0;
     TACET_ALIGNED float hum[TACET_HOP_ROOM];
     if (self->phase == TACET_CLEANING && tacet_hum_estimate(&self->hums[index], newest->dry, hum)) {
-        memset(hum + self->hop, 0, (TACET_HOP_ROOM - TACET_MAX_HOP) * sizeof *hum);
+        const TacetMoments level = samples->admit(hum, self->hop);
+        hum_power = level.variance + level.mean * level.mean;
         const float left = floor * (state->estimator.inference.has_output ? state->gate_gain : 1);
         samples->add(history, hum, -1, self->hop, history);
         samples->add(newest->cancelled, hum, 1 - left, self->hop, newest->cancelled);
     }
+    state->hum_power += moments.has_sound ? 0.05F * (hum_power - state->hum_power) : 0;
 }
 
 /// A profile is learned with the short transform, which covers every frequency.

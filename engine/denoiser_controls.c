@@ -84,7 +84,8 @@ static float read_channel(const TacetDenoiser* self, size_t channel, TacetMeter 
         return 0;
     }
     if (meter == TACET_METER_SNR) {
-        return tacet_snr_db(&state->snr);
+        return tacet_snr_db(&state->snr,
+                            state->hum_power / self->analysers[self->transform].stft.bin_hz);
     }
     if (meter == TACET_METER_VOICE) {
         return self->channels[channel].has_sound ? inference->output.presence : 0;

@@ -13,6 +13,9 @@ static const float pause_snr_db = 60;
 /// The SNR does not count echo, which is about this far under the speech when it is worth removing.
 static const float echo_snr_db = 10;
 
+/// Above this `economy`, the user wants a low peak of CPU more than a quick answer.
+static const float onset_economy = 50;
+
 static unsigned choose_budget(TacetDenoiser* self) {
     const unsigned networks = self->model->shape.networks;
     if (self->budget_share >= 0) {
@@ -41,8 +44,7 @@ static unsigned choose_budget(TacetDenoiser* self) {
     const float economy = self->controls.values[TACET_ECONOMY];
     const unsigned share = tacet_controller_update(&self->controller, self->model, snr_db, economy);
     // A sudden sound may be noise at any SNR, until the network has had time to tell.
-    const unsigned at_onset = is_onset ? tacet_share_needed(self->model, -20, economy) : 0;
-    return networks * (at_onset > share ? at_onset : share);
+    return networks * (is_onset && economy <= onset_economy ? TACET_FULL_LEVEL : share);
 }
 
 void tacet_denoiser_prepare_weights(TacetDenoiser* self) {

@@ -118,7 +118,7 @@ static void warm_up(TacetDenoiser* self, const float* const* opening, size_t cou
         !(tacet_denoiser_is_on(self, TACET_KEEP_MUSIC) && seek_music(self, opening, count));
     self->phase = TACET_WARMING_UP;
     const bool seeks_a_pause = is_speech && count >= PAUSE_STEPS * step;
-    const float* pauses[TACET_MAX_CHANNELS] = {0};
+    const float* pauses[] = {opening[0], opening[1]};
     for (size_t channel = 0; seeks_a_pause && channel < self->channel_count; ++channel) {
         pauses[channel] = find_pause(opening[channel], count / step, step);
     }
@@ -141,13 +141,12 @@ TacetStatus tacet_denoiser_prime(TacetDenoiser* self, const float* const* openin
     if (!trial) {
         return TACET_NO_MEMORY;
     }
-    const float* without_hum[TACET_MAX_CHANNELS] = {0};
+    float* first = (float*)(trial + 1);
     for (size_t i = 0; i < self->channel_count; ++i) {
-        float* samples = (float*)(trial + 1) + i * used;
-        cancel_hum(self, &self->hums[i], opening[i], count < most ? count : most, trial, samples,
-                   used);
-        without_hum[i] = samples;
+        cancel_hum(self, &self->hums[i], opening[i], count < most ? count : most, trial,
+                   first + i * used, used);
     }
+    const float* without_hum[] = {first, first + (self->channel_count - 1) * used};
     // The hum was tracked in hops that start at the first frame, whether or not that is silent.
     self->has_heard = true;
     warm_up(self, without_hum, used);

@@ -60,6 +60,7 @@ typedef struct {
     TacetSnr snr;
     TacetActivity activity;
     TacetGate gate;
+    float hum_power; ///< Cancelled before the network, so the SNR meter must add it.
     float gate_gain;
     float share_left; ///< Of the input's power, smoothed for the meter.
 } TacetChannelState;

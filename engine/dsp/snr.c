@@ -73,8 +73,8 @@ static float over_noise_db(const TacetSnr* self, float noise) {
     return ratio < 1e-2F ? -20 : ratio > 1e6F ? 60 : 10 * log10f(ratio);
 }
 
-float tacet_snr_db(const TacetSnr* self) {
-    return over_noise_db(self, mean(&self->noise));
+float tacet_snr_db(const TacetSnr* self, float other_noise) {
+    return over_noise_db(self, mean(&self->noise) + other_noise);
 }
 
 float tacet_snr_wary_db(const TacetSnr* self) {

@@ -30,10 +30,10 @@ typedef struct {
 /// Takes one hop that is not digital silence.
 void tacet_snr_update(TacetSnr* self, float voice, float speech_power, float noise_power);
 
-/// Within the range of the `snr` meter.
-float tacet_snr_db(const TacetSnr* self);
+/// Within the range of the `snr` meter. `other_noise` is power that the network did not hear.
+float tacet_snr_db(const TacetSnr* self, float other_noise);
 
-/// The same, except that it answers at once to a large rise in noise.
+/// The same without other noise, except that it answers at once to a large rise in noise.
 float tacet_snr_wary_db(const TacetSnr* self);
 
 #endif

@@ -23,7 +23,7 @@ void tacet_activity_update(TacetActivity* self, float power, float voice) {
         is_voice || rises ? 0 : self->steady_hops + (self->steady_hops < PAUSE_HOPS);
     // It falls faster than it rises, so that a word does not hide the sound that follows it.
     self->usual_power +=
-        (power < self->usual_power / 4 ? 8 : 1) * usual_rate * (power - self->usual_power);
+        (power < self->usual_power / 4 ? 8.0F : 1.0F) * usual_rate * (power - self->usual_power);
 }
 
 bool tacet_activity_is_pause(const TacetActivity* self) {

@@ -260,7 +260,7 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
     place_wanted(self, draw, loops);
     if (has_events) {
         add_events(self, draw, loops.events);
-    } else if (!isinf(music_snr_db)) {
+    } else if (loops.music && !isinf(music_snr_db)) {
         add_music(self, draw, loops.music, music_snr_db);
     } else if (tacet_draw_chance(draw, steady ? 0.04F : 0.12F)) {
         change_noise(self, draw);

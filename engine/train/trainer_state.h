@@ -51,13 +51,13 @@ struct TacetTrainer {
     uint64_t steps_done;
     TacetWorker workers[TACET_MAX_THREADS];
     size_t threads;
-    TacetCpu cpu;
     const TacetCorpus* corpus;
-    TacetShape shape;
     uint64_t seed;
     uint64_t steps;
-    bool continues;       ///< From trained weights.
     uint64_t fingerprint; ///< Of the recipe, the starting weights and the corpus.
+    TacetShape shape;
+    TacetCpu cpu;
+    bool continues; ///< From trained weights.
     bool pool_is_filled;
 };
 

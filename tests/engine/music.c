@@ -101,6 +101,12 @@ TEST(hum_goes_from_under_words_by_the_reduction) {
     for (int is_file = 0; is_file <= 1; ++is_file) {
         TacetDenoiser* denoiser =
             denoiser_with(TACET_MODEL, is_file ? TACET_MODEL_FINE : TACET_MODEL_DEEP);
+        if (!is_file) {
+            feed(denoiser, in, COUNT);
+            // Cancelled hum is still noise in the input; this is 9 dB under the speech.
+            assert_between(tacet_denoiser_meter(denoiser, TACET_METER_SNR), 7, 14);
+            tacet_denoiser_reset(denoiser);
+        }
         float* out = clean_with(is_file ? primed(denoiser, in) : denoiser, in, COUNT);
         const size_t first = is_file ? 0 : SECONDS(3);
         assert_between(hum_db(in, speech, first, SECONDS(1.9)) -
