@@ -25,11 +25,12 @@ size_t tacet_denoiser_priming_frames(const TacetDenoiser* self) {
     return self->hop * HUM_HOPS;
 }
 
+/// Here and below there are always two pointers, which for mono are the same.
 static void play(TacetDenoiser* self, const float* const* starts, size_t count, bool backwards) {
     float blocks[TACET_MAX_CHANNELS][BLOCK];
     for (size_t done = 0; done < count; done += BLOCK) {
         const size_t length = count - done < BLOCK ? count - done : BLOCK;
-        for (size_t channel = 0; channel < self->channel_count; ++channel) {
+        for (size_t channel = 0; channel < TACET_MAX_CHANNELS; ++channel) {
             for (size_t i = 0; i < length; ++i) {
                 blocks[channel][i] = starts[channel][backwards ? count - 1 - done - i : done + i];
             }
@@ -94,7 +95,7 @@ static bool seek_music(TacetDenoiser* self, const float* const* opening, size_t 
     self->phase = TACET_SEEKING_MUSIC;
     const size_t part = SEEK_HOPS * self->hop;
     for (size_t done = 0; done < count && (done == 0 || may_be_music(self)); done += part) {
-        const float* starts[] = {opening[0] + done, opening[self->channel_count - 1] + done};
+        const float* starts[] = {opening[0] + done, opening[1] + done};
         play(self, starts, count - done < part ? count - done : part, false);
     }
     bool found = false;
@@ -119,7 +120,7 @@ static void warm_up(TacetDenoiser* self, const float* const* opening, size_t cou
     self->phase = TACET_WARMING_UP;
     const bool seeks_a_pause = is_speech && count >= PAUSE_STEPS * step;
     const float* pauses[] = {opening[0], opening[1]};
-    for (size_t channel = 0; seeks_a_pause && channel < self->channel_count; ++channel) {
+    for (size_t channel = 0; seeks_a_pause && channel < TACET_MAX_CHANNELS; ++channel) {
         pauses[channel] = find_pause(opening[channel], count / step, step);
     }
     for (int pass = 0; seeks_a_pause && pass < PAUSE_PASSES; ++pass) {
