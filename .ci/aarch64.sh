@@ -40,6 +40,8 @@ EOF
 [[ -e build/build.ninja ]] || meson setup build "$root" --cross-file cross.ini -Dwerror=true \
     --auto-features=disabled -Dtrainer=enabled -Dtests=enabled
 ninja -C build
-meson test -C build --print-errorlogs --timeout-multiplier 20 --suite engine \
-    --suite guard --suite settings
+# Emulation is a hundred times slower, so it runs the tests of what differs by processor: the kernels,
+# the stored formats and, through a pinned model, the whole signal path.
+meson test -C build --print-errorlogs --timeout-multiplier 20 preset profile 'engine kernels' \
+    'engine transform' 'engine model_file' guard_codeword guard_faults guard_store
 qemu-aarch64 -L "$sysroot" build/standalone/tacet file --force /usr/share/sounds/alsa/Front_Left.wav cleaned.wav

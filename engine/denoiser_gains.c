@@ -8,8 +8,8 @@
 
 #include <math.h>
 
-/// A long pause with steady noise is as easy as speech at this SNR.
-static const float pause_snr_db = 60;
+/// A long pause with steady noise is this much easier than speech in that noise.
+static const float pause_ease_db = 18;
 /// The SNR does not count echo, which is about this far under the speech when it is worth removing.
 static const float echo_snr_db = 10;
 
@@ -26,14 +26,17 @@ static unsigned choose_budget(TacetDenoiser* self) {
     }
     const bool removes_echo =
         self->model->shape.topology == TACET_RESIDUAL && self->glides.dereverb_db > 0;
-    float snr_db = pause_snr_db;
+    float snr_db = INFINITY;
     bool has_sound = false;
     bool is_onset = false;
     for (size_t i = 0; i < self->channel_count; ++i) {
         const TacetChannelState* state = &self->states[i];
-        if (self->channels[i].has_sound && !tacet_activity_is_pause(&state->activity)) {
-            snr_db = fminf(snr_db, tacet_snr_wary_db(&state->snr));
-            snr_db = removes_echo ? fminf(snr_db, echo_snr_db) : snr_db;
+        if (self->channels[i].has_sound) {
+            const float own_db = tacet_snr_wary_db(&state->snr);
+            snr_db = fminf(snr_db, tacet_activity_is_pause(&state->activity)
+                                       ? fmaxf(own_db, 0) + pause_ease_db
+                                   : removes_echo ? fminf(own_db, echo_snr_db)
+                                                  : own_db);
             is_onset |= tacet_activity_is_onset(&state->activity);
         }
         has_sound |= self->channels[i].has_sound;

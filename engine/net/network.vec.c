@@ -209,11 +209,6 @@ static inline float read_power(const float* shares, const float* tile_power) {
 static bool forward(const TacetRunner* runner, const TacetNetworkInput* input,
                     TacetWorkspace* workspace, TacetNetworkState* state,
                     TacetNetworkOutput* output) {
-    // A network that grows back starts afresh, as it did in training.
-    for (unsigned network = state->networks; network < runner->networks; ++network) {
-        memset(state->integrators[network], 0, sizeof state->integrators[network]);
-    }
-    state->networks = runner->networks;
     const Pass pass = {runner, &input->features, workspace, state};
     const bool is_cascade = runner->shape.topology == TACET_CASCADE;
     if (!(is_cascade ? run_cascade(pass) : run_residual(pass))) {
