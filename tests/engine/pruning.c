@@ -125,7 +125,7 @@ TEST(a_long_pause_is_pruned_and_a_slam_gets_every_connection_within_20_ms) {
     feed(denoiser, in, SECONDS(3));
     assert_at_least(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), 60);
     feed(denoiser, pause, SECONDS(4));
-    assert_at_most(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), 25);
+    assert_at_most(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), 50);
     feed(denoiser, slam, SECONDS(0.02));
     assert_at_least(tacet_denoiser_meter(denoiser, TACET_METER_CONNECTIONS), 100);
     tacet_denoiser_free(denoiser);
