@@ -68,7 +68,7 @@ static void parse(Request* request, int argc, const char** argv) {
         "It saves MODEL.checkpoint every minute, and removes it at the end.\n",
         "  tacet train --speech voices/ --noise noises/ -o mine.model\n"
         "  tacet train --speech voices/ --noise noises/ -o mine.model --resume\n"
-        "  tacet train --from deep --speech voices/ --noise my-room/ --steps 1500 -o mine.model\n"
+        "  tacet train --from deep --speech voices/ --noise my-room/ --steps 300 -o mine.model\n"
         "  tacet file --weights mine.model noisy.wav clean.wav\n",
         options};
     options_parse(&usage, NULL, argc, argv);
