@@ -100,7 +100,14 @@ class Rig:
         self.folder = Path(tempfile.mkdtemp(prefix="tacet-", dir="/tmp"))
         self.programs: list[Program] = []
         self.last_steps: list[Callable[[], object]] = []
-        kept = ("PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "LD_LIBRARY_PATH", "LV2_PATH")
+        kept = (
+            "PATH",
+            "ASAN_OPTIONS",
+            "UBSAN_OPTIONS",
+            "TSAN_OPTIONS",
+            "LD_LIBRARY_PATH",
+            "LV2_PATH",
+        )
         self.env = {name: os.environ[name] for name in kept if name in os.environ} | {
             "HOME": str(self.folder),
             "XDG_RUNTIME_DIR": str(self.folder),

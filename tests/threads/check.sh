@@ -19,7 +19,8 @@ export TSAN_OPTIONS="ignore_noninstrumented_modules=1 log_path=$build/race" G_SL
 status=0
 meson test -C "$build" --print-errorlogs --num-processes 1 --timeout-multiplier 10 \
     batch 'live parts' 'live processor' 'live recorder' || status=$?
-meson test -C "$build" --print-errorlogs --num-processes 1 --suite hosts \
+TSAN_OPTIONS="suppressions=$here/suppressions.txt log_path=$build/race" \
+    meson test -C "$build" --print-errorlogs --num-processes 1 --suite hosts \
     'live recording' 'live remote' || status=$?
 # Long enough to be cut into parts, which the threads share.
 sox -R -n -r 8000 -b 16 "$build/long.wav" synth 190 whitenoise vol 0.03
