@@ -25,7 +25,8 @@ TSAN_OPTIONS="suppressions=$here/suppressions.txt log_path=$build/race" \
 # Long enough to be cut into parts, which the threads share.
 sox -R -n -r 8000 -b 16 "$build/long.wav" synth 190 whitenoise vol 0.03
 "$build/standalone/tacet" file -q -f -j3 --model voice "$build"/{long,cleaned}.wav || status=$?
-if compgen -G "$build/race.*" >/dev/null; then
+# A log may hold only a complaint that there is no symbolizer.
+if grep -qs ThreadSanitizer "$build"/race.*; then
     cat "$build"/race.*
     status=1
 fi
