@@ -83,10 +83,6 @@ static void run_beside(TacetDenoiser* self, TacetChannelState* state, TacetSlot 
     }
 }
 
-static bool needs_detector(const TacetDenoiser* self) {
-    return self->detector && (self->glides.keep_music > 0 || self->phase == TACET_CLEANING);
-}
-
 static void estimate(TacetDenoiser* self, size_t index, bool ends_frame) {
     TacetChannelState* state = &self->states[index];
     const TacetNoiseProfile* profile = &self->profiles[index];
@@ -107,7 +103,7 @@ static void estimate(TacetDenoiser* self, size_t index, bool ends_frame) {
         tacet_activity_update(&state->activity, state->estimator.features.floor.total,
                               output->presence);
     }
-    if (hop.has_sound && needs_detector(self) && self->phase != TACET_WARMING_UP) {
+    if (hop.has_sound && self->detector && self->phase != TACET_WARMING_UP) {
         run_beside(self, state, TACET_DETECTOR_SLOT, &state->music.detector);
         tacet_music_update(&state->music.decision, state->music.detector.output.presence);
     }
