@@ -49,8 +49,7 @@ static void follow_model(TacetDenoiser* self) {
     // One model's integrators mean nothing to another. The smoothed logits do, and stay.
     for (size_t i = 0; i < self->channel_count; ++i) {
         TacetNetworkState* state = &self->states[i].estimator.inference.state;
-        memset(state->integrators, 0, sizeof state->integrators);
-        state->phase = 0;
+        state->networks = state->phase = 0;
     }
     self->controller = (TacetController){0};
     self->budget = 0;

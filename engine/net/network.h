@@ -51,7 +51,8 @@ typedef struct {
     TACET_ALIGNED float logits[TACET_TILE_BANDS][TACET_TILES];
     TacetActivations residual; ///< What the inner networks last added to the stream.
     TacetIntegrators integrators[TACET_MAX_NETWORKS][TACET_LAYERS - 1];
-    unsigned phase; ///< Frames since the inner networks ran.
+    unsigned phase;    ///< Frames since the inner networks ran.
+    unsigned networks; ///< How many ran last.
 } TacetNetworkState;
 
 /// What the network makes of one frame.

@@ -211,6 +211,11 @@ static bool forward(const TacetRunner* runner, const TacetNetworkInput* input,
                     TacetNetworkOutput* output) {
     const Pass pass = {runner, &input->features, workspace, state};
     const bool is_cascade = runner->shape.topology == TACET_CASCADE;
+    // A network that was pruned away remembers only what is long over.
+    for (unsigned network = state->networks; network < runner->networks; ++network) {
+        memset(state->integrators[network], 0, sizeof state->integrators[network]);
+    }
+    state->networks = runner->networks;
     if (!(is_cascade ? run_cascade(pass) : run_residual(pass))) {
         return false;
     }

@@ -10,7 +10,6 @@ typedef struct {
     TacetRecord* inputs;
     TacetRecord* sums;
     float (*inverse_rms)[TACET_TILES];
-    size_t count;
 } TacetLayerTape;
 
 /// One frame in which the model ran.

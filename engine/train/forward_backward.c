@@ -30,6 +30,7 @@ struct TacetForwardBackward {
     TacetBins scratch;
     TacetBackward backward;
     TacetLoss loss;
+    TacetLayerValues later_gradient[TACET_LAYERS];
     TacetFrameTape frames[1 + HOPS];
     /// Both start with a lead, as the example does.
     float output[TACET_EXAMPLE_LEAD + TACET_EXAMPLE_SAMPLES + TACET_HOP_ROOM];
@@ -53,6 +54,22 @@ void tacet_training_model_set(TacetTrainingModel* self, size_t index,
                      &network->rankings[layer]);
 }
 
+TacetBudgets tacet_fixed_budgets(unsigned budget) {
+    TacetBudgets budgets;
+    for (size_t span = 0; span < TACET_BUDGET_SPANS; ++span) {
+        budgets.at[span] = budget;
+    }
+    return budgets;
+}
+
+/// Where a network's run in this frame goes on its tapes.
+static size_t run_index(const TacetForwardBackward* self, unsigned network, size_t frame) {
+    const TacetRunner* runner = &self->backward.runner;
+    return network > 0 && runner->shape.topology == TACET_RESIDUAL
+               ? frame / tacet_inner_frames(runner)
+               : frame;
+}
+
 static void record(const TacetForwardBackward* self, const TacetActivations* values,
                    TacetRecord* out) {
     for (size_t offset = 0; offset < sizeof *out; offset += 64) {
@@ -73,11 +90,12 @@ static bool matmul_and_record(void* context, unsigned network, unsigned layer,
     TacetLayerTape* tape = &self->backward.layers[network][layer];
     const bool is_cascade = self->model->model->shape.topology == TACET_CASCADE;
     const bool is_linear = layer + 1 == TACET_LAYERS || (!is_cascade && network + layer == 0);
-    record(self, inputs, &tape->inputs[tape->count]);
+    const size_t run = run_index(self, network, self->frame_count);
+    record(self, inputs, &tape->inputs[run]);
     if (!is_linear || (is_cascade && network + 1 < self->effort.networks)) {
-        record(self, sums, &tape->sums[tape->count]);
+        record(self, sums, &tape->sums[run]);
     }
-    memcpy(tape->inverse_rms[tape->count++], self->analyser->workspace.inverse_rms,
+    memcpy(tape->inverse_rms[run], self->analyser->workspace.inverse_rms,
            sizeof *tape->inverse_rms);
     return true;
 }
@@ -160,23 +178,37 @@ static void synthesise(TacetForwardBackward* self, const TacetExample* example, 
         ->add(example->samples + start, self->output + start, -1, stft->step, self->output + start);
 }
 
+/// The record before a network's first run holds its integrators, which start empty.
+static void change_budget(TacetForwardBackward* self, unsigned budget) {
+    self->effort = tacet_budget_effort(budget);
+    TacetBackward* backward = &self->backward;
+    for (unsigned network = backward->runner.networks; network < self->effort.networks; ++network) {
+        for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
+            TacetRecord* first = backward->layers[network][layer].inputs +
+                                 run_index(self, network, self->frame_count);
+            first[-1] = (TacetRecord){0};
+        }
+    }
+    backward->runner.networks = self->effort.networks;
+}
+
 static void run_forward(TacetForwardBackward* self, const TacetTrainingModel* model,
-                        unsigned budget, const TacetExample* example) {
+                        TacetBudgets budgets, const TacetExample* example) {
     TacetAnalyser* analyser = &self->analysers[example->transform];
     TacetStft* stft = &analyser->stft;
     const TacetShape shape = model->model->shape;
     self->model = model;
     self->analyser = analyser;
-    self->effort = tacet_budget_effort(budget);
     self->frame_count = 0;
-    self->backward.runner = (TacetRunner){shape, self->effort.networks,
-                                          tacet_model_stride(shape, stft), matmul_and_record, self};
+    self->backward.runner =
+        (TacetRunner){shape, 0, tacet_model_stride(shape, stft), matmul_and_record, self};
     memset(&self->estimator, 0, sizeof self->estimator);
     memset(&self->frame, 0, sizeof self->frame);
     memset(&self->scratch, 0, sizeof self->scratch);
     const size_t empty_bytes = (tacet_stft_bins(stft) - example->bins) * sizeof(float);
     float overlap[TACET_STEP_ROOM] = {0};
     for (size_t index = 0; index < HOPS; ++index) {
+        change_budget(self, budgets.at[index / TACET_BUDGET_HOPS]);
         const float* end = example->samples + TACET_EXAMPLE_LEAD + (index + 1) * HOP;
         // The mixer leaves no hop without some noise.
         const TacetHop hop = {{end, &self->frame, example->has_profile ? &example->profile : NULL},
@@ -194,37 +226,55 @@ static void run_forward(TacetForwardBackward* self, const TacetTrainingModel* mo
     }
 }
 
-static void run_backward(TacetForwardBackward* self, TacetLayerValues* gradient) {
+/// Goes back through frames that had one budget.
+static void backward_stretch(TacetForwardBackward* self, TacetEffort effort, size_t start,
+                             size_t end) {
     TacetBackward* backward = &self->backward;
     const TacetTrainingModel* model = self->model;
-    memset(&backward->carried, 0, sizeof backward->carried);
-    memset(gradient, 0, (size_t)model->model->shape.networks * TACET_LAYERS * sizeof *gradient);
-    backward->gradient = gradient;
-    for (unsigned network = 0; network < self->effort.networks; ++network) {
+    backward->runner.networks = effort.networks;
+    memset(backward->carried.integrators + effort.networks, 0,
+           (TACET_MAX_NETWORKS - effort.networks) * sizeof *backward->carried.integrators);
+    for (unsigned network = 0; network < effort.networks; ++network) {
         for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
             tacet_layer_transpose(&model->layers[network][layer],
-                                  tacet_network_level(self->effort, network),
+                                  tacet_network_level(effort, network),
                                   &backward->transposed[network][layer]);
-            backward->layers[network][layer].count = 0;
         }
     }
-    for (size_t end = self->frame_count; end > 0;) {
-        const size_t first = (end - 1) / TACET_BLOCK_FRAMES * TACET_BLOCK_FRAMES;
-        TACET_CHOOSE(tacet_backward, self->cpu)->run(backward, first, end - first);
-        end = first;
+    TacetLayerValues* last = backward->gradient + (size_t)(effort.networks - 1) * TACET_LAYERS;
+    memcpy(self->later_gradient, last, sizeof self->later_gradient);
+    while (end > start) {
+        const size_t count = (end - start - 1) % TACET_BLOCK_FRAMES + 1;
+        end -= count;
+        TACET_CHOOSE(tacet_backward, self->cpu)->run(backward, end, count);
     }
-    const size_t last = self->effort.networks - 1;
     for (size_t layer = 0; layer < TACET_LAYERS; ++layer) {
-        tacet_gradient_prune(&gradient[last * TACET_LAYERS + layer],
-                             &model->layers[last][layer].ranking, self->effort.level);
+        tacet_gradient_prune(&last[layer], &self->later_gradient[layer],
+                             &model->layers[effort.networks - 1][layer].ranking, effort.level);
+    }
+}
+
+static void run_backward(TacetForwardBackward* self, TacetBudgets budgets,
+                         TacetLayerValues* gradient) {
+    TacetBackward* backward = &self->backward;
+    memset(&backward->carried, 0, sizeof backward->carried);
+    memset(gradient, 0, (size_t)backward->runner.shape.networks * TACET_LAYERS * sizeof *gradient);
+    backward->gradient = gradient;
+    size_t end = self->frame_count;
+    for (size_t span = TACET_BUDGET_SPANS; span-- > 0;) {
+        if (span == 0 || budgets.at[span - 1] != budgets.at[span]) {
+            const size_t start = span * TACET_BUDGET_HOPS / backward->runner.stride;
+            backward_stretch(self, tacet_budget_effort(budgets.at[span]), start, end);
+            end = start;
+        }
     }
 }
 
 double tacet_forward_backward_run(TacetForwardBackward* self, const TacetTrainingModel* model,
-                                  unsigned budget, const TacetExample* example,
+                                  TacetBudgets budgets, const TacetExample* example,
                                   TacetLayerValues* gradient) {
     self->is_recording = gradient != NULL;
-    run_forward(self, model, budget, example);
+    run_forward(self, model, budgets, example);
     TacetBackward* backward = &self->backward;
     backward->limits = example->limits;
     backward->stft = &self->analysers[example->transform].stft;
@@ -242,7 +292,7 @@ double tacet_forward_backward_run(TacetForwardBackward* self, const TacetTrainin
                tacet_meter_loss(example, backward->stft, self->frames + 1, self->frame_count);
     }
     if (gradient) {
-        run_backward(self, gradient);
+        run_backward(self, budgets, gradient);
     }
     return loss;
 }
@@ -251,6 +301,6 @@ const float* tacet_forward_backward_clean(TacetForwardBackward* self,
                                           const TacetTrainingModel* model, unsigned budget,
                                           const TacetExample* example) {
     self->is_recording = false;
-    run_forward(self, model, budget, example);
+    run_forward(self, model, tacet_fixed_budgets(budget), example);
     return self->output + TACET_EXAMPLE_LEAD;
 }

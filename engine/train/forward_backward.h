@@ -16,6 +16,15 @@ typedef struct {
 void tacet_training_model_set(TacetTrainingModel* self, size_t index,
                               const TacetLayerValues* values);
 
+enum { TACET_BUDGET_HOPS = 48, TACET_BUDGET_SPANS = TACET_EXAMPLE_HOPS / TACET_BUDGET_HOPS };
+
+/// The budget in each span of an example.
+typedef struct {
+    unsigned at[TACET_BUDGET_SPANS];
+} TacetBudgets;
+
+TacetBudgets tacet_fixed_budgets(unsigned budget);
+
 /// One thread's tapes and room to work in.
 typedef struct TacetForwardBackward TacetForwardBackward;
 
@@ -29,7 +38,7 @@ TacetProfiler tacet_forward_backward_profiler(TacetForwardBackward* self, TacetT
 
 /// Returns the loss and, unless it is NULL, writes `gradient`: one element for each layer.
 double tacet_forward_backward_run(TacetForwardBackward* self, const TacetTrainingModel* model,
-                                  unsigned budget, const TacetExample* example,
+                                  TacetBudgets budgets, const TacetExample* example,
                                   TacetLayerValues* gradient);
 
 /// Returns the cleaned example, which is valid until the next call.

@@ -39,11 +39,13 @@ void tacet_layer_transpose(const TacetLayer* layer, unsigned level, TacetLayer* 
     }
 }
 
-void tacet_gradient_prune(TacetLayerValues* gradient, const TacetRanking* ranking, unsigned level) {
+void tacet_gradient_prune(TacetLayerValues* gradient, const TacetLayerValues* before,
+                          const TacetRanking* ranking, unsigned level) {
     for (size_t neuron = 0; neuron < TACET_NEURONS; ++neuron) {
         const size_t group = neuron / TACET_GROUP_SIZE;
         for (size_t rank = ranking->kept[level][group]; rank < TACET_NEURONS; ++rank) {
-            gradient->weights[neuron][ranking->inputs[group][rank]] = 0;
+            const size_t input = ranking->inputs[group][rank];
+            gradient->weights[neuron][input] = before->weights[neuron][input];
         }
     }
 }

@@ -24,8 +24,9 @@ void tacet_layer_round(const TacetLayerValues* values, TacetStoredLayer* stored)
 /// Makes the layer that, run whole, takes a gradient for `layer`'s sums to one for its inputs.
 void tacet_layer_transpose(const TacetLayer* layer, unsigned level, TacetLayer* transposed);
 
-/// Zeroes the gradient of the connections that did not run.
-void tacet_gradient_prune(TacetLayerValues* gradient, const TacetRanking* ranking, unsigned level);
+/// Gives the connections that did not run the gradient that they had `before`.
+void tacet_gradient_prune(TacetLayerValues* gradient, const TacetLayerValues* before,
+                          const TacetRanking* ranking, unsigned level);
 
 /// One layer over a block.
 typedef struct {

@@ -45,9 +45,31 @@ static float* noise_of(TacetExample* self) {
     return self->samples + TACET_EXAMPLE_LEAD;
 }
 
+/// The quietest moment of the wanted sound near `place`. The example's ends stay where they are.
+static size_t gap_near(const TacetExample* self, size_t place) {
+    enum { SPAN = 2 * FADE, REACH = 15 * SPAN };
+    if (place == 0 || place + SPAN > SAMPLES) {
+        return place;
+    }
+    size_t best = place;
+    float least = INFINITY;
+    for (size_t at = place > REACH ? place - REACH : 0; at < place + REACH && at + SPAN <= SAMPLES;
+         at += SPAN) {
+        const float power = tacet_sum_of_squares(self->wanted + at, SPAN);
+        best = power < least ? at + FADE : best;
+        least = fminf(power, least);
+    }
+    return best;
+}
+
+/// A pause begins and ends between words if it can, so that they keep their soft edges.
 static void mute_wanted(TacetExample* self, size_t start, size_t length) {
-    scale_stretch(self->wanted, start, length, 0);
-    scale_stretch(self->clean, start, length, 0);
+    const size_t first = gap_near(self, start);
+    const size_t end = gap_near(self, start + length);
+    if (end > first) {
+        scale_stretch(self->wanted, first, end - first, 0);
+        scale_stretch(self->clean, first, end - first, 0);
+    }
 }
 
 static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients loops) {
@@ -67,7 +89,7 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients l
         add_loop(self->clean, &wanted->late_echo, offset, -1);
     }
     if (tacet_draw_chance(draw, is_steady(draw) ? 0.15F : 0.65F)) {
-        mute_wanted(self, 0, draw_samples(draw, 0.1F, 1));
+        mute_wanted(self, 0, draw_samples(draw, 0.1F, tacet_draw_chance(draw, 0.15F) ? 3 : 1));
     }
     if (tacet_draw_chance(draw, is_steady(draw) ? 0.1F : 0.2F)) {
         const size_t start = draw_samples(draw, 0, 3);

@@ -55,17 +55,31 @@ static void fill_pool(void* trainer, size_t job, size_t thread) {
                              &self->pool[loop % TACET_POOL_SLOTS]);
 }
 
-/// Some examples run pruned, so that one set of weights serves every budget: most often those that
-/// the controller would prune.
-static unsigned draw_share(const TacetTrainer* self, TacetDraw* draw, float snr_db) {
-    const bool is_early = !self->continues && tacet_trainer_share_done(self) < pruning_start;
-    const float chance = snr_db > 15 ? 0.65F : draw->is_chain ? 0.15F : 0.35F;
-    if (is_early || draw->purpose == TACET_DETECTS_MUSIC || !tacet_draw_chance(draw, chance)) {
+/// Cleaner mixtures lean towards fewer connections, as under the controller, but only a little:
+/// else the network learns the SNR from its budget.
+static unsigned draw_share(TacetDraw* draw, float snr_db) {
+    const bool is_clean = snr_db > 18;
+    const float whole = (draw->is_chain ? 0.42F : 0.55F) - (is_clean ? 0.1F : 0);
+    if (tacet_draw_chance(draw, whole)) {
         return TACET_FULL_LEVEL;
     }
-    const unsigned most = snr_db > 28 ? 6 : snr_db > 15 ? 10 : TACET_FULL_LEVEL - 1;
-    return TACET_LEAST_SHARE +
-           (unsigned)tacet_random_below(&draw->random, most - TACET_LEAST_SHARE + 1);
+    const float along = powf(tacet_draw_between(draw, 0, 0.999F), is_clean ? 1.8F : 0.8F);
+    return TACET_LEAST_SHARE + (unsigned)(along * (TACET_FULL_LEVEL - TACET_LEAST_SHARE));
+}
+
+/// One set of weights must serve every budget, and every change of budget.
+static TacetBudgets draw_budgets(const TacetTrainer* self, TacetDraw* draw, float snr_db) {
+    const bool is_early = !self->continues && tacet_trainer_share_done(self) < pruning_start;
+    TacetBudgets budgets = tacet_fixed_budgets(self->shape.networks * TACET_FULL_LEVEL);
+    if (is_early || draw->purpose == TACET_DETECTS_MUSIC) {
+        return budgets;
+    }
+    for (size_t span = 0; span < TACET_BUDGET_SPANS; ++span) {
+        budgets.at[span] = span == 0 || tacet_draw_chance(draw, 0.1F)
+                               ? self->shape.networks * draw_share(draw, snr_db)
+                               : budgets.at[span - 1];
+    }
+    return budgets;
 }
 
 /// Gives each example the same say, so that a rare hard one cannot set every sign in its batch.
@@ -99,8 +113,8 @@ static void do_step_job(void* trainer, size_t job, size_t thread) {
         tacet_trainer_draw(self, TACET_FOR_MIXTURES, self->steps_done * TACET_BATCH + job);
     tacet_trainer_mix(self, thread, &draw, self->pool, TACET_POOL_SLOTS, first_loop(self),
                       TACET_POOL);
-    const unsigned budget = self->shape.networks * draw_share(self, &draw, worker->example->snr_db);
-    tacet_forward_backward_run(worker->pass, &self->current, budget, worker->example, gradient);
+    const TacetBudgets budgets = draw_budgets(self, &draw, worker->example->snr_db);
+    tacet_forward_backward_run(worker->pass, &self->current, budgets, worker->example, gradient);
     // A probability is true only if the examples that surprise it count for more.
     if (self->shape.purpose != TACET_DETECTS_MUSIC) {
         normalise_gradient((float*)gradient, self->layers * TACET_LAYER_VALUES);

@@ -26,8 +26,8 @@ static void validate_mixture(void* context, size_t job, size_t thread) {
     tacet_trainer_mix(self, thread, &draw, self->validation, self->validation_count, 0,
                       self->validation_count);
     validation->losses[job] = tacet_forward_backward_run(
-        worker->pass, &self->current, tacet_model_full_budget(self->current.model), worker->example,
-        NULL);
+        worker->pass, &self->current,
+        tacet_fixed_budgets(tacet_model_full_budget(self->current.model)), worker->example, NULL);
 }
 
 double tacet_trainer_validate(TacetTrainer* self) {

@@ -6,7 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NETWORKS = 2, LAYERS = NETWORKS * TACET_LAYERS, BUDGET = TACET_FULL_LEVEL + 11 };
+enum { NETWORKS = 2, LAYERS = NETWORKS * TACET_LAYERS };
+
+/// The second network is pruned, drops out, and comes back.
+static const TacetBudgets budgets = {
+    {27, 27, 27, 27, 27, 32, 32, 13, 13, 27, 27, 27, 16, 22, 27, 27, 27}};
 
 static const TacetShape stream = {NETWORKS, TACET_RESIDUAL};
 
@@ -54,7 +58,7 @@ static Bench* bench_new(TacetShape shape, TacetCpu cpu) {
     }
     tacet_cpu_resolve(&cpu);
     self->pass = tacet_forward_backward_new(shape, cpu);
-    tacet_forward_backward_run(self->pass, &self->current, BUDGET, &self->example, self->gradient);
+    tacet_forward_backward_run(self->pass, &self->current, budgets, &self->example, self->gradient);
     return self;
 }
 
@@ -96,7 +100,7 @@ static void check_neurons(Bench* self, size_t index, size_t first, size_t count)
     double measured = 0;
     for (int side = -1; side <= 1; side += 2) {
         predicted += nudge(layer, &self->gradient[index], first, count, side);
-        measured += side * tacet_forward_backward_run(self->pass, &self->current, BUDGET,
+        measured += side * tacet_forward_backward_run(self->pass, &self->current, budgets,
                                                       &self->example, NULL);
         *layer = original;
     }
