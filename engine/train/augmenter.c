@@ -62,6 +62,8 @@ static void make_expressive(TacetDraw* draw, TacetSource source) {
         find_stretch(draw, TACET_SOUND_EXPRESSIVE, 1, 0, source);
     } else if (tacet_draw_chance(draw, 0.5F)) {
         tacet_synth_notes(draw, true, source.samples, source.count);
+    } else if (tacet_draw_chance(draw, 0.25F)) {
+        tacet_synth_screams(draw, source.samples, source.count);
     } else {
         tacet_synth_laughter(draw, source.samples, source.count);
     }
@@ -97,6 +99,9 @@ void tacet_augmenter_wanted(TacetAugmenter* self, TacetDraw* draw, TacetWantedLo
         make_expressive(draw, source);
     } else {
         find_speech(draw, source);
+        if (tacet_draw_chance(draw, 0.03F)) { // Two people talk at once.
+            tacet_draw_stretch(draw, TACET_SOUND_SPEECH, 1, source.samples, source.count);
+        }
     }
     tacet_loop_transform(self, FADE);
     wanted->top_hz = is_music ? 20000 : tacet_loop_top_hz(self);
@@ -104,11 +109,11 @@ void tacet_augmenter_wanted(TacetAugmenter* self, TacetDraw* draw, TacetWantedLo
     // An echoing voice rings as music does, so a detector meets more of them.
     const bool is_for_detector = draw->purpose == TACET_DETECTS_MUSIC;
     const bool in_room = tacet_draw_chance(draw, is_for_detector  ? 0.55F
-                                                 : draw->is_chain ? 0.42F
+                                                 : draw->is_chain ? 0.45F
                                                                   : 0.3F);
     wanted->has_echo = in_room && draw->is_chain && draw->purpose == TACET_KEEPS_SPEECH;
     if (in_room) {
-        tacet_loop_add_room(self, draw, is_for_detector ? -4 : -13, wanted->has_echo);
+        tacet_loop_add_room(self, draw, is_for_detector ? -4 : -12, wanted->has_echo);
     }
     tacet_loop_finish(self, &wanted->loop, wanted->has_echo ? &wanted->late_echo : NULL);
 }
@@ -151,7 +156,7 @@ static const struct {
     float in_room;
 } noise_kinds[KINDS] = {
     [RECORDED] = {{0, 0}, 0.15F},   [EVENTS] = {{0.17F, 0}, 0.5F}, [STEADIED] = {{0.04F, 0.33F}},
-    [HISS] = {{0.07F, 0.5F}},       [HUM] = {{0.04F, 1}},          [BABBLE] = {{0.08F, 0}, 0.9F},
+    [HISS] = {{0.07F, 0.5F}},       [HUM] = {{0.04F, 1}},          [BABBLE] = {{0.1F, 0}, 0.9F},
     [CLATTER] = {{0.11F, 0}, 0.6F}, [TONES] = {{0.05F, 0}, 0.6F},  [WIND] = {{0.04F, 0}},
 };
 
@@ -180,8 +185,9 @@ static void make_noise(TacetDraw* draw, NoiseKind kind, TacetSource source) {
     } else if (kind == TONES) {
         tacet_synth_tones(draw, source.samples, source.count);
     } else if (kind == BABBLE) {
+        const float spread_db = tacet_draw_between(draw, 3, 14);
         for (size_t talkers = 5 + tacet_random_below(&draw->random, 12); talkers > 0; --talkers) {
-            tacet_draw_stretch(draw, TACET_SOUND_SPEECH, tacet_draw_gain(draw, -6, 0),
+            tacet_draw_stretch(draw, TACET_SOUND_SPEECH, tacet_draw_gain(draw, -spread_db, 0),
                                source.samples, source.count);
         }
     } else {

@@ -21,9 +21,9 @@ enum {
     STRIP = 32, ///< Bins that share one gain of the tone curve: 8 Hz.
     RESPONSE = TACET_TRAINING_RATE,
     DIRECT = TACET_TRAINING_RATE / 1000,
-    /// Echo is early for 25 ms, and then turns late with a time constant of 30 ms.
-    EARLY = TACET_TRAINING_RATE / 40,
-    EARLY_DECAY = TACET_TRAINING_RATE * 3 / 100,
+    /// Echo is early for 35 ms, and then turns late with a time constant of 15 ms.
+    EARLY = TACET_TRAINING_RATE * 35 / 1000,
+    EARLY_DECAY = TACET_TRAINING_RATE * 15 / 1000,
 };
 
 static const float bin_hz = (float)TACET_TRAINING_RATE / TACET_LOOP_SAMPLES;
@@ -174,7 +174,8 @@ void tacet_loop_add_room(TacetAugmenter* self, TacetDraw* draw, float driest_db,
     } else {
         tacet_synth_room(draw, response, RESPONSE);
     }
-    const float wet = fminf(tacet_draw_gain(draw, driest_db, 4), 1);
+    // The echo is about the same all over a room, so this sets the distance from the microphone.
+    const float wet = tacet_draw_gain(draw, driest_db, 10);
     for (size_t i = 3 * (size_t)DIRECT / 2; i < RESPONSE; ++i) {
         response[i] *= wet;
     }

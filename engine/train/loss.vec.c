@@ -7,11 +7,12 @@
 static const float spectral_weight = 1.1F;
 static const double error_weight = 1.2;
 static const float loudness_weight = 4;
-static const float envelope_weight = 16;
+static const float envelope_weight = 22;
 static const float soft_speech_weight = 12;
 
 static const float complex_share = 0.06F; ///< Of the spectral term; the rest heeds magnitude alone.
 static const float loss_of_speech = 2.2F; ///< How much more a bin that is too quiet counts.
+static const float loss_of_dry_speech = 1.3F; ///< The same for a listener who wants no echo.
 static const double least_error =
     3e-4; ///< Error more than 35 dB under the sound earns little more.
 static const float compression = 0.3F;
@@ -57,7 +58,7 @@ static inline Vec compressor(Vec power) {
 
 /// Returns the frame's compressed error, and writes the gradient of all the terms for each bin.
 static float gradient_of_frame(TacetLoss* self, size_t frame, size_t bins_used, float weight,
-                               float error_gradient) {
+                               float too_quiet, float error_gradient) {
     TACET_ALIGNED float power_gradient[TACET_LOSS_BINS] = {0};
     for (size_t band = 0; band < TACET_LOSS_BANDS; ++band) {
         for (size_t bin = self->band_start[band]; bin < self->band_end[band]; ++bin) {
@@ -78,7 +79,7 @@ static float gradient_of_frame(TacetLoss* self, size_t frame, size_t bins_used, 
                               factor * output.im - clean_factor * clean.im};
         const Vec importance = weight * vec_load(self->importance + bin);
         const Vec for_size = importance * (1 - complex_share) *
-                             vec_select(excess < 0, vec_all(loss_of_speech), vec_all(1));
+                             vec_select(excess < 0, vec_all(too_quiet), vec_all(1));
         const Vec for_miss = importance * complex_share;
         loss += for_size * excess * excess + for_miss * complex_power(miss);
 
@@ -119,11 +120,12 @@ static double evaluate(TacetLoss* self, const TacetExample* example, const float
         add_envelope_term(self, example->speech_weight * envelope_weight) +
         add_soft_speech_term(self, example->snr_db, example->speech_weight * soft_speech_weight);
 
+    const float too_quiet = example->limits.echo_floor < 1 ? loss_of_dry_speech : loss_of_speech;
     memset(gradient, 0, TACET_EXAMPLE_SAMPLES * sizeof *gradient);
     memset(&self->bins, 0, sizeof self->bins);
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
-        loss += (double)gradient_of_frame(self, frame, bins_used,
-                                          spectral_weight / TACET_LOSS_FRAMES, error_gradient);
+        loss += (double)gradient_of_frame(
+            self, frame, bins_used, spectral_weight / TACET_LOSS_FRAMES, too_quiet, error_gradient);
         self->bins.re[0] *= 2; // The inverse counts every other bin twice.
         const float* samples = self->fft.run->inverse(&self->fft, &self->bins);
         for (size_t i = 0; i < TACET_LOSS_SIZE; i += LANES) {

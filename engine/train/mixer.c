@@ -144,7 +144,7 @@ static TacetLimits draw_limits(TacetDraw* draw, bool has_echo) {
     // The floor spends no effort on noise that most users let by. The rest need deeper gains.
     limits.floor = tacet_draw_chance(draw, 0.45F) ? limits.floor : 0;
     if (draw->is_chain && draw->purpose == TACET_KEEPS_SPEECH &&
-        tacet_draw_chance(draw, has_echo ? 0.6F : 0.25F)) {
+        tacet_draw_chance(draw, has_echo ? 0.7F : 0.2F)) {
         limits.echo_floor = 0;
         // The gain for echo must leave the noise to `reduction`, wherever that is set.
         limits.floor = tacet_draw_chance(draw, 0.25F) ? 1 : tacet_draw_gain(draw, -40, -10);

@@ -21,6 +21,9 @@ void tacet_synth_melody(TacetDraw* draw, float* samples, size_t count);
 /// A pattern on a few tuned and untuned drums.
 void tacet_synth_drums(TacetDraw* draw, float* samples, size_t count);
 
+/// Long, high and rough vowels.
+void tacet_synth_screams(TacetDraw* draw, float* samples, size_t count);
+
 /// Bouts of breathy calls, about five a second.
 void tacet_synth_laughter(TacetDraw* draw, float* samples, size_t count);
 

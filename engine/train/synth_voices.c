@@ -137,13 +137,30 @@ static void add_breathy_vowel(TacetDraw* draw, Formant* formants, float hz, floa
     }
 }
 
-void tacet_synth_laughter(TacetDraw* draw, float* samples, size_t count) {
-    Formant formants[FORMANTS];
+static void draw_formants(TacetDraw* draw, Formant* formants) {
     for (size_t i = 0; i < FORMANTS; ++i) {
         const float hz = tacet_draw_between(draw, formant_ranges[i][0], formant_ranges[i][1]);
         const float radius = expf(-(float)M_PI * (80 + 0.06F * hz) / rate);
         formants[i] = (Formant){2 * radius * cosf(two_pi * hz / rate), radius * radius};
     }
+}
+
+void tacet_synth_screams(TacetDraw* draw, float* samples, size_t count) {
+    Formant formants[FORMANTS];
+    for (size_t at = 0; at < count; at += (size_t)(rate * tacet_draw_ratio(draw, 0.05F, 0.5F))) {
+        const size_t wanted = (size_t)(rate * tacet_draw_ratio(draw, 0.6F, 3));
+        const size_t length = wanted < count - at ? wanted : count - at;
+        const float hz = tacet_draw_ratio(draw, 350, 1300);
+        draw_formants(draw, formants);
+        add_breathy_vowel(draw, formants, hz, tacet_draw_ratio(draw, 0.003F, 0.1F), samples + at,
+                          length);
+        at += length;
+    }
+}
+
+void tacet_synth_laughter(TacetDraw* draw, float* samples, size_t count) {
+    Formant formants[FORMANTS];
+    draw_formants(draw, formants);
     const float breath = tacet_draw_ratio(draw, 0.01F, 0.25F);
     for (size_t at = 0; at < count; at += (size_t)(rate * tacet_draw_ratio(draw, 0.1F, 0.6F))) {
         float hz = tacet_draw_ratio(draw, 150, 600);
