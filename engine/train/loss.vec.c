@@ -12,7 +12,7 @@ static const float soft_speech_weight = 12;
 
 static const float complex_share = 0.06F; ///< Of the spectral term; the rest heeds magnitude alone.
 static const float loss_of_speech = 2.2F; ///< How much more a bin that is too quiet counts.
-static const float loss_of_dry_speech = 1.3F; ///< The same for a listener who wants no echo.
+static const float loss_of_other = 1.3F;  ///< The same for music, and where echo is to go.
 static const double least_error =
     3e-4; ///< Error more than 35 dB under the sound earns little more.
 static const float compression = 0.3F;
@@ -120,7 +120,9 @@ static double evaluate(TacetLoss* self, const TacetExample* example, const float
         add_envelope_term(self, example->speech_weight * envelope_weight) +
         add_soft_speech_term(self, example->snr_db, example->speech_weight * soft_speech_weight);
 
-    const float too_quiet = example->limits.echo_floor < 1 ? loss_of_dry_speech : loss_of_speech;
+    const float too_quiet = example->limits.echo_floor < 1 || example->speech_weight < 1
+                                ? loss_of_other
+                                : loss_of_speech;
     memset(gradient, 0, TACET_EXAMPLE_SAMPLES * sizeof *gradient);
     memset(&self->bins, 0, sizeof self->bins);
     for (size_t frame = 0; frame < TACET_LOSS_FRAMES; ++frame) {
