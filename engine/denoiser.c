@@ -98,7 +98,7 @@ static void cancel_steady_tones(TacetDenoiser* self, size_t index) {
 
     float hum_power = 0;
     TACET_ALIGNED float hum[TACET_HOP_ROOM];
-    if (self->phase == TACET_CLEANING && tacet_hum_estimate(&self->hums[index], newest->dry, hum)) {
+    if (!self->is_warming_up && tacet_hum_estimate(&self->hums[index], newest->dry, hum)) {
         const TacetMoments level = samples->admit(hum, self->hop);
         hum_power = level.variance + level.mean * level.mean;
         const float left = floor * (state->estimator.inference.has_output ? state->gate_gain : 1);
@@ -202,7 +202,7 @@ static void run_hop(TacetDenoiser* self) {
     tacet_denoiser_prepare_weights(self);
     self->frame_hops = (self->frame_hops + 1) % self->analysers[self->transform].stft.stride;
     tacet_denoiser_design_filters(self, self->frame_hops == 0);
-    for (size_t i = 0; self->phase != TACET_SEEKING_MUSIC && i < self->channel_count; ++i) {
+    for (size_t i = 0; i < self->channel_count; ++i) {
         synthesise(self, i, self->started ? before : mix_now(self), mix_now(self));
     }
     self->started = true;

@@ -80,6 +80,9 @@ void tacet_denoiser_inject(TacetDenoiser* self, TacetFaultKind kind, float chanc
 static float read_channel(const TacetDenoiser* self, size_t channel, TacetMeter meter) {
     const TacetChannelState* state = &self->states[channel];
     const TacetInference* inference = &state->estimator.inference;
+    if (meter == TACET_METER_MUSIC) {
+        return state->music.decision.share;
+    }
     if (!inference->has_output) {
         return 0;
     }
@@ -89,9 +92,6 @@ static float read_channel(const TacetDenoiser* self, size_t channel, TacetMeter 
     }
     if (meter == TACET_METER_VOICE) {
         return self->channels[channel].has_sound ? inference->output.presence : 0;
-    }
-    if (meter == TACET_METER_MUSIC) {
-        return state->music.decision.share;
     }
     const float share = 1 - self->glides.wet + self->glides.wet * state->share_left;
     return share < 1 ? -10 * log10f(fmaxf(share, 1e-12F)) : 0;

@@ -64,8 +64,7 @@ void tacet_denoiser_prepare_weights(TacetDenoiser* self) {
     tacet_guard_step(self->guard, &request);
 }
 
-/// Returns NULL if the slot's weights cannot be trusted now.
-static const TacetRunner* runner_of(TacetDenoiser* self, TacetSlot slot, TacetRunner* runner) {
+const TacetRunner* tacet_denoiser_runner(TacetDenoiser* self, TacetSlot slot, TacetRunner* runner) {
     if (tacet_guard_state(self->guard, slot) != TACET_WEIGHTS_READY) {
         return NULL;
     }
@@ -77,7 +76,7 @@ static const TacetRunner* runner_of(TacetDenoiser* self, TacetSlot slot, TacetRu
 static void run_beside(TacetDenoiser* self, TacetChannelState* state, TacetSlot slot,
                        TacetInference* inference) {
     TacetRunner runner;
-    if (runner_of(self, slot, &runner)) {
+    if (tacet_denoiser_runner(self, slot, &runner)) {
         tacet_estimator_infer(&state->estimator, &self->analysers[self->transform], &runner,
                               inference);
     }
@@ -85,17 +84,15 @@ static void run_beside(TacetDenoiser* self, TacetChannelState* state, TacetSlot 
 
 static void estimate(TacetDenoiser* self, size_t index, bool ends_frame) {
     TacetChannelState* state = &self->states[index];
-    const TacetNoiseProfile* profile = &self->profiles[index];
-    const bool uses_profile =
-        profile->points.count > 0 && tacet_denoiser_is_on(self, TACET_USE_PROFILE);
+    TacetAnalyser* analyser = &self->analysers[self->transform];
     const TacetHop hop = {{tacet_denoiser_frame_end(self, index), &self->channels[index].frame,
-                           uses_profile ? &profile->densities[self->transform] : NULL},
+                           tacet_denoiser_profile(self, index, self->transform),
+                           analyser->stft.stride},
                           self->channels[index].has_sound,
                           ends_frame};
     TacetRunner runner;
-    tacet_estimator_step(
-        &state->estimator, &self->analysers[self->transform], &hop,
-        self->phase == TACET_SEEKING_MUSIC ? NULL : runner_of(self, TACET_MAIN_SLOT, &runner));
+    tacet_estimator_step(&state->estimator, analyser, &hop,
+                         tacet_denoiser_runner(self, TACET_MAIN_SLOT, &runner));
     const TacetInference* inference = &state->estimator.inference;
     const TacetNetworkOutput* output = &inference->output;
     if (hop.has_sound && inference->has_output) {
@@ -103,7 +100,7 @@ static void estimate(TacetDenoiser* self, size_t index, bool ends_frame) {
         tacet_activity_update(&state->activity, state->estimator.features.floor.total,
                               output->presence);
     }
-    if (hop.has_sound && self->detector && self->phase != TACET_WARMING_UP) {
+    if (hop.has_sound && self->detector && !self->is_warming_up && !self->looks_ahead) {
         run_beside(self, state, TACET_DETECTOR_SLOT, &state->music.detector);
         tacet_music_update(&state->music.decision, state->music.detector.output.presence);
     }
@@ -144,10 +141,13 @@ static void design(TacetDenoiser* self, size_t index) {
 }
 
 void tacet_denoiser_design_filters(TacetDenoiser* self, bool ends_frame) {
+    if (self->looks_ahead && !self->is_warming_up) {
+        tacet_look_ahead_decide(self);
+    }
     for (size_t channel = 0; channel < self->channel_count; ++channel) {
         estimate(self, channel, ends_frame);
     }
-    if (!ends_frame || self->phase == TACET_SEEKING_MUSIC) {
+    if (!ends_frame) {
         return;
     }
     for (size_t channel = 0; channel < self->channel_count; ++channel) {

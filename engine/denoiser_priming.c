@@ -10,7 +10,6 @@ enum {
     STEP_HOPS = 4,
     OPENING_STEPS = 75,
     HUM_HOPS = 6 * TACET_HOPS_A_SECOND,
-    SEEK_HOPS = 60, ///< The search for music may stop after each this many.
     PAUSE_STEPS = 5,
     PAUSE_PASSES = 3,
     ENERGY_STRIDE = 4,
@@ -19,7 +18,6 @@ enum {
 
 /// A step this much weaker than its neighbours is a dropout, a fade or silence, and not the noise.
 static const double dropout_ratio = 0.01;
-static const float unlikely = 0.15F;
 
 size_t tacet_denoiser_priming_frames(const TacetDenoiser* self) {
     return self->hop * HUM_HOPS;
@@ -79,45 +77,25 @@ static void cancel_hum(TacetDenoiser* self, TacetHum* hum, const float* opening,
     tacet_float_mode_set(mode);
 }
 
-static bool may_be_music(const TacetDenoiser* self) {
-    bool may = false;
-    for (size_t i = 0; i < self->channel_count; ++i) {
-        const TacetMusicState* music = &self->states[i].music;
-        may |= !music->detector.has_output || music->decision.hold_seconds > 0 ||
-               music->detector.output.presence > unlikely;
+/// Looks ahead through the opening, and takes the first decision on music.
+static TacetStatus seek_music(TacetDenoiser* self, const float* const* opening, size_t count) {
+    if (tacet_denoiser_chosen(self)->shape.purpose != TACET_KEEPS_SPEECH ||
+        !tacet_denoiser_is_on(self, TACET_KEEP_MUSIC)) {
+        return TACET_OK;
     }
-    return may;
-}
-
-/// Runs the detector alone, and keeps only what it found. Music in the opening is kept from the
-/// start.
-static bool seek_music(TacetDenoiser* self, const float* const* opening, size_t count) {
-    self->phase = TACET_SEEKING_MUSIC;
-    const size_t part = SEEK_HOPS * self->hop;
-    for (size_t done = 0; done < count && (done == 0 || may_be_music(self)); done += part) {
-        const float* starts[] = {opening[0] + done, opening[1] + done};
-        play(self, starts, count - done < part ? count - done : part, false);
+    const TacetStatus status = tacet_look_ahead_start(self);
+    if (status == TACET_OK) {
+        tacet_denoiser_look_ahead(self, opening, count);
+        tacet_look_ahead_decide(self);
     }
-    bool found = false;
-    for (TacetChannelState* state = self->states; state < self->states + self->channel_count;
-         ++state) {
-        memset(&state->estimator, 0, sizeof state->estimator);
-        if (tacet_music_is_sure(&state->music.decision, state->music.detector.output.presence)) {
-            state->music.decision.hold_seconds += (float)((double)count / self->rate_hz);
-            found = true;
-        } else {
-            memset(&state->music, 0, sizeof state->music);
-        }
-    }
-    return found;
+    return status;
 }
 
 static void warm_up(TacetDenoiser* self, const float* const* opening, size_t count) {
     const size_t step = STEP_HOPS * self->hop;
-    const bool is_speech =
-        tacet_denoiser_chosen(self)->shape.purpose == TACET_KEEPS_SPEECH &&
-        !(tacet_denoiser_is_on(self, TACET_KEEP_MUSIC) && seek_music(self, opening, count));
-    self->phase = TACET_WARMING_UP;
+    const bool is_speech = tacet_denoiser_chosen(self)->shape.purpose == TACET_KEEPS_SPEECH &&
+                           tacet_denoiser_meter(self, TACET_METER_MUSIC) == 0;
+    self->is_warming_up = true;
     const bool seeks_a_pause = is_speech && count >= PAUSE_STEPS * step;
     const float* pauses[] = {opening[0], opening[1]};
     for (size_t channel = 0; seeks_a_pause && channel < TACET_MAX_CHANNELS; ++channel) {
@@ -128,12 +106,13 @@ static void warm_up(TacetDenoiser* self, const float* const* opening, size_t cou
     }
     // Backwards to the first frame, so that the recording follows with no break in the waveform.
     play(self, opening, seeks_a_pause ? PAUSE_STEPS * step : count, true);
-    self->phase = TACET_CLEANING;
+    self->is_warming_up = false;
 }
 
 TacetStatus tacet_denoiser_prime(TacetDenoiser* self, const float* const* opening, size_t count) {
     tacet_denoiser_reset(self);
     const size_t most = tacet_denoiser_priming_frames(self);
+    count = count < most ? count : most;
     const size_t hops = count / self->hop;
     const size_t used =
         self->hop *
@@ -144,13 +123,13 @@ TacetStatus tacet_denoiser_prime(TacetDenoiser* self, const float* const* openin
     }
     float* first = (float*)(trial + 1);
     for (size_t i = 0; i < self->channel_count; ++i) {
-        cancel_hum(self, &self->hums[i], opening[i], count < most ? count : most, trial,
-                   first + i * used, used);
+        cancel_hum(self, &self->hums[i], opening[i], count, trial, first + i * used, used);
     }
     const float* without_hum[] = {first, first + (self->channel_count - 1) * used};
     // The hum was tracked in hops that start at the first frame, whether or not that is silent.
     self->has_heard = true;
+    const TacetStatus status = seek_music(self, opening, count);
     warm_up(self, without_hum, used);
     tacet_free(trial);
-    return TACET_OK;
+    return status;
 }

@@ -115,6 +115,7 @@ void tacet_denoiser_free(TacetDenoiser* self) {
     tacet_model_free(self->detector);
     tacet_free(self->states);
     tacet_free(self->hums);
+    tacet_free(self->ahead);
     tacet_free(self);
 }
 
@@ -124,6 +125,7 @@ void tacet_denoiser_rewind(TacetDenoiser* self) {
     self->filled = 0;
     self->frame_hops = 0;
     self->is_faded_out = false;
+    self->looks_ahead = false;
     // Hum's phase does not outlast a break.
     for (size_t channel = 0; channel < self->channel_count; ++channel) {
         tacet_hum_reset(&self->hums[channel]);

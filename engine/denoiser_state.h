@@ -1,6 +1,7 @@
 /// What a denoiser holds. denoiser.c runs the signal path, denoiser_gains.c its part from spectra
 /// to filters, denoiser_setup.c makes and resets it, denoiser_priming.c prepares it for a
-/// recording, and denoiser_controls.c is how callers steer and watch it.
+/// recording, denoiser_look_ahead.c finds that recording's music, and denoiser_controls.c is how
+/// callers steer and watch it.
 #ifndef TACET_DENOISER_STATE_H
 #define TACET_DENOISER_STATE_H
 
@@ -78,11 +79,7 @@ typedef struct {
     float listen;
 } TacetGlides;
 
-typedef enum {
-    TACET_CLEANING,
-    TACET_SEEKING_MUSIC, ///< Priming, with the detector alone.
-    TACET_WARMING_UP,    ///< Priming, with all but the detector.
-} TacetPhase;
+typedef struct TacetLookAhead TacetLookAhead;
 
 struct TacetDenoiser {
     TacetAnalyser analysers[TACET_TRANSFORMS];
@@ -98,6 +95,7 @@ struct TacetDenoiser {
     TacetModel* own_models[TACET_MODEL_COUNT];
     TacetModel* detector; ///< NULL if no model needs one.
     TacetHum* hums;
+    TacetLookAhead* ahead; ///< NULL until a recording needs it.
     TacetChannelState* states;
     size_t channel_count;
     size_t hop;
@@ -112,13 +110,14 @@ struct TacetDenoiser {
     TacetController controller;
     const TacetModel* model;
     TacetTransform transform;
-    TacetPhase phase;
     size_t newest;
     size_t slot;
     size_t filled;       ///< Samples in the newest hop.
     unsigned frame_hops; ///< Since the last frame ended.
     unsigned budget;
     bool is_faded_out; ///< For a change of latency.
+    bool is_warming_up;
+    bool looks_ahead;
     bool started;
     bool has_heard; ///< Anything but zeros, since the last reset.
 
@@ -136,6 +135,24 @@ static inline const TacetModel* tacet_denoiser_chosen(const TacetDenoiser* self)
 static inline const float* tacet_denoiser_frame_end(const TacetDenoiser* self, size_t channel) {
     return self->channels[channel].history + self->newest + self->hop;
 }
+
+/// Returns NULL if the channel has no profile in use.
+static inline const TacetBands* tacet_denoiser_profile(const TacetDenoiser* self, size_t channel,
+                                                       TacetTransform transform) {
+    const TacetNoiseProfile* profile = &self->profiles[channel];
+    return profile->points.count > 0 && tacet_denoiser_is_on(self, TACET_USE_PROFILE)
+               ? &profile->densities[transform]
+               : NULL;
+}
+
+/// Fills in `runner` and returns it, or NULL if the slot's weights cannot be trusted now.
+const TacetRunner* tacet_denoiser_runner(TacetDenoiser* self, TacetSlot slot, TacetRunner* runner);
+
+/// [setup] Begins at a recording's first frame, with the hum that priming has found there.
+TacetStatus tacet_look_ahead_start(TacetDenoiser* self);
+
+/// Takes the decision on music for one hop, or stops looking ahead where that was not seen.
+void tacet_look_ahead_decide(TacetDenoiser* self);
 
 /// Chooses this hop's connections, and has the guard ready them.
 void tacet_denoiser_prepare_weights(TacetDenoiser* self);

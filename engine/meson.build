@@ -19,6 +19,7 @@ engine_sources = files(
   'denoiser.c',
   'denoiser_controls.c',
   'denoiser_gains.c',
+  'denoiser_look_ahead.c',
   'denoiser_priming.c',
   'denoiser_setup.c',
   'dsp/dc.c',

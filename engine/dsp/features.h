@@ -45,6 +45,7 @@ typedef struct {
     const float* end;          ///< Just past the newest sample.
     TacetFrame* frame;         ///< With `now` filled in; `period_ago` is written.
     const TacetBands* profile; ///< Noise density, zero where unknown; or NULL.
+    unsigned stride;           ///< Hops from one writing of the features to the next.
 } TacetFeatureInput;
 
 typedef struct {

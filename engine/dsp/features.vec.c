@@ -206,7 +206,7 @@ static void write_features(TacetFeatures* self, TacetStft* stft, const TacetFeat
     TacetBands noise;
     choose_noise(&self->floor, audio->profile, negligible, &noise, inputs);
     write_levels(self, &recent_power, &noise, negligible, inputs);
-    write_slow(self, 0.017F * (float)stft->stride, inputs);
+    write_slow(self, 0.017F * (float)audio->stride, inputs);
     write_steady(&self->pitch, inputs);
     write_whole_frame(self, negligible, input);
 

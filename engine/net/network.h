@@ -7,6 +7,7 @@
 #define TACET_NET_NETWORK_H
 
 #include "dsp/filter.h"
+#include "dsp/music.h"
 #include "net/model.h"
 
 /// The first row of each kind of hidden neuron.
@@ -41,7 +42,6 @@ enum {
     /// A later network of a cascade reads the first features again, then the logits so far, then
     /// the last network's plain rectifiers in their own rows.
     TACET_CASCADE_LOGITS = TACET_ROUTE_VALUE - TACET_TILE_BANDS,
-    TACET_DETECTOR_HOPS = 6, ///< A music detector runs once in this many.
 };
 
 typedef float TacetIntegrators[TACET_INTEGRATORS][TACET_TILES];

@@ -211,9 +211,10 @@ static void run_forward(TacetForwardBackward* self, const TacetTrainingModel* mo
         change_budget(self, budgets.at[index / TACET_BUDGET_HOPS]);
         const float* end = example->samples + TACET_EXAMPLE_LEAD + (index + 1) * HOP;
         // The mixer leaves no hop without some noise.
-        const TacetHop hop = {{end, &self->frame, example->has_profile ? &example->profile : NULL},
-                              true,
-                              (index + 1) % stft->stride == 0};
+        const TacetHop hop = {
+            {end, &self->frame, example->has_profile ? &example->profile : NULL, stft->stride},
+            true,
+            (index + 1) % stft->stride == 0};
         tacet_stft_analyse(stft, end, tacet_stft_bins(stft), &self->frame.now);
         memset(self->frame.now.re + example->bins, 0, empty_bytes);
         memset(self->frame.now.im + example->bins, 0, empty_bytes);

@@ -88,10 +88,21 @@ typedef struct {
     float* planes[TACET_MAX_CHANNELS];
 } Block;
 
+/// Keeps what the denoiser has seen as far ahead as its opening was.
+static void look_ahead(Pass* self, size_t count, Block* block) {
+    const size_t part = at_most(count, self->in.frames - self->shown);
+    read_planes(self->in, self->shown, part, block->planes);
+    tacet_denoiser_look_ahead(self->denoiser, (const float* const*)block->planes, part);
+    self->shown += part;
+}
+
 /// Runs the next `count` frames, and leaves the output, or else the noise, in `block`.
 static void run_block(Pass* self, size_t count, bool extracts, Block* block) {
     block->planes[0] = block->samples[0];
     block->planes[1] = block->samples[1];
+    if (self->is_whole) {
+        look_ahead(self, count, block);
+    }
     read_planes(self->in, self->taken, count, block->planes);
     const float* const* in = (const float* const*)block->planes;
     if (extracts) {
@@ -104,13 +115,11 @@ static void run_block(Pass* self, size_t count, bool extracts, Block* block) {
 
 static void write_until(Pass* self, size_t end) {
     // A lone channel of floats is already as the library takes it.
-    if (self->in.stride == 1 && !self->in.is_double && self->taken < self->in.frames) {
-        const size_t count = at_most(end - self->written, self->in.frames - self->taken);
-        const float* in = (const float*)self->in.data + self->taken;
+    if (self->in.stride == 1 && !self->in.is_double && !self->is_whole) {
+        const float* in = (const float*)self->in.data + self->written;
         float* out = (float*)self->out.data + self->written;
-        tacet_denoiser_process(self->denoiser, &in, &out, count);
-        self->taken += count;
-        self->written += count;
+        tacet_denoiser_process(self->denoiser, &in, &out, end - self->written);
+        self->written = end;
     }
     while (self->written < end) {
         Block block;
@@ -134,6 +143,7 @@ static TacetStatus start_at(Pass* self, size_t start) {
     const TacetStatus status =
         tacet_denoiser_prime(self->denoiser, (const float* const*)planes, count);
     free(opening);
+    self->shown = start + count;
     const size_t end = self->written + tacet_denoiser_latency(self->denoiser);
     for (self->taken = start; self->taken < end;) {
         Block block;

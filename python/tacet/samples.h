@@ -24,6 +24,7 @@ typedef struct {
     /// this many, as a long one does in `tacet file`.
     size_t fade_frames;
     size_t taken;   ///< The next frame of `in`; silence follows its last.
+    size_t shown;   ///< The same for looking ahead.
     size_t written; ///< The pass is over when this is all of `out`.
 } Pass;
 

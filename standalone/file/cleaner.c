@@ -16,8 +16,10 @@ struct Cleaner {
     size_t latency; ///< Of the denoisers and the limiter.
     /// The input, from `latency` frames before the next one that the denoisers will take.
     double* queue;
+    size_t queue_room;
     size_t queue_start;
     size_t queue_end;
+    size_t look_ahead; ///< How many frames the reading leads by.
     bool has_read_all;
     size_t frames_to_drop; ///< What comes out before the first frame does.
     unsigned bits;         ///< Samples change only in so many top bits, or in all for 0.
@@ -50,18 +52,23 @@ size_t read_finite(AudioReader* reader, double* frames, size_t wanted, uint64_t*
 }
 
 /// Reads more input. After the last of it comes the silence that pushes it out of the denoisers.
-static void refill(Cleaner* self, size_t wanted) {
-    const size_t kept = self->queue_end - self->queue_start;
-    memmove(self->queue, queued(self, self->queue_start), bytes_of(self, kept));
+/// Returns how many frames were read, which start at `*first`.
+static size_t refill(Cleaner* self, size_t wanted, const double** first) {
+    if (self->queue_end + wanted + self->latency > self->queue_room) {
+        self->queue_end -= self->queue_start;
+        memmove(self->queue, queued(self, self->queue_start), bytes_of(self, self->queue_end));
+        self->queue_start = 0;
+    }
+    *first = queued(self, self->queue_end);
     const size_t count =
-        read_finite(self->reader, queued(self, kept), wanted, &self->invalid_samples);
-    self->queue_start = 0;
-    self->queue_end = kept + count;
+        read_finite(self->reader, queued(self, self->queue_end), wanted, &self->invalid_samples);
+    self->queue_end += count;
     self->has_read_all = count < wanted;
     if (self->has_read_all) {
         memset(queued(self, self->queue_end), 0, bytes_of(self, self->latency));
         self->queue_end += self->latency;
     }
+    return count;
 }
 
 static bool learn(Cleaner* self, const Request* request, const char* name, GError** error) {
@@ -73,7 +80,7 @@ static bool learn(Cleaner* self, const Request* request, const char* name, GErro
     uint64_t left = (uint64_t)llround(request->learn_to * rate_hz) - start;
     for (size_t count = 1; left > 0 && count > 0; left -= count) {
         count = audio_reader_read(self->reader, block, (size_t)MIN(left, group->step));
-        denoisers_learn(&self->group, block, count);
+        denoisers_show(&self->group, tacet_denoiser_learn, block, count);
     }
     unsigned profiles = 0;
     for (unsigned i = 0; i < group->count; i++) {
@@ -111,16 +118,19 @@ Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_typ
     self->latency = tacet_denoiser_latency(denoiser) + self->limiter.delay;
     self->queue_end = self->latency;
     self->frames_to_drop = self->latency;
-    self->queue = g_malloc(
-        bytes_of(self, MAX(opening, STEPS_PER_READ * self->group.step) + 2 * self->latency));
+    self->look_ahead =
+        request->stream ? 0
+                        : TACET_LOOK_AHEAD_SECONDS * (size_t)audio_reader_format(reader)->rate_hz;
+    self->queue_room = opening + (STEPS_PER_READ + 1) * self->group.step + 2 * self->latency;
+    self->queue = g_malloc(bytes_of(self, self->queue_room));
     memset(self->queue, 0, bytes_of(self, self->latency));
     if (request_learns(request) && !learn(self, request, name, error)) {
         return NULL;
     }
     if (!request->stream) {
-        refill(self, opening);
-        const size_t count = frames_waiting(self) - (self->has_read_all ? self->latency : 0);
-        status = denoisers_prime(&self->group, queued(self, self->latency), count);
+        const double* frames = NULL;
+        const size_t count = refill(self, opening, &frames);
+        status = denoisers_prime(&self->group, frames, count);
     }
     if (status != TACET_OK) {
         audio_fail(error, name, "%s", tacet_status_text(status));
@@ -132,8 +142,10 @@ Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_typ
 bool cleaner_next(Cleaner* self, Block* block) {
     *block = (Block){0};
     while (block->frames == 0) {
-        if (frames_waiting(self) == 0 && !self->has_read_all) {
-            refill(self, STEPS_PER_READ * self->group.step);
+        if (frames_waiting(self) < self->look_ahead + self->group.step && !self->has_read_all) {
+            const double* frames = NULL;
+            const size_t read = refill(self, STEPS_PER_READ * self->group.step, &frames);
+            denoisers_show(&self->group, tacet_denoiser_look_ahead, frames, read);
         }
         const size_t count = MIN(frames_waiting(self), self->group.step);
         if (count == 0) {

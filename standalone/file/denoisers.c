@@ -57,12 +57,23 @@ static inline void split(Denoisers* self, const double* frames, size_t count, si
     }
 }
 
-void denoisers_learn(Denoisers* self, const double* frames, size_t count) {
-    split(self, frames, count, self->channels);
-    for (unsigned i = 0; i < self->count; i++) {
-        const float* first = self->planes + i * self->step;
-        tacet_denoiser_learn(self->denoisers[i], (const float*[]){first, first + self->step},
-                             count);
+static void fill_planes(Denoisers* self, const double* frames, size_t count) {
+    // A constant stride lets the compiler vectorise the commonest case.
+    if (self->channels == 1) {
+        split(self, frames, count, 1);
+    } else {
+        split(self, frames, count, self->channels);
+    }
+}
+
+void denoisers_show(Denoisers* self, Study study, const double* frames, size_t count) {
+    for (size_t done = 0; done < count; done += self->step) {
+        const size_t part = MIN(count - done, self->step);
+        fill_planes(self, frames + done * self->channels, part);
+        for (unsigned i = 0; i < self->count; i++) {
+            const float* first = self->planes + i * self->step;
+            study(self->denoisers[i], (const float*[]){first, first + self->step}, part);
+        }
     }
 }
 
@@ -84,12 +95,7 @@ TacetStatus denoisers_prime(Denoisers* self, const double* opening, size_t count
 }
 
 void denoisers_extract(Denoisers* self, const double* frames, size_t count) {
-    // A constant stride lets the compiler vectorise the commonest case.
-    if (self->channels == 1) {
-        split(self, frames, count, 1);
-    } else {
-        split(self, frames, count, self->channels);
-    }
+    fill_planes(self, frames, count);
     for (unsigned i = 0; i < self->count; i++) {
         float* first = self->planes + i * self->step;
         float* planes[TACET_MAX_CHANNELS] = {first, first + self->step};

@@ -31,8 +31,11 @@ size_t denoisers_step(const AudioFormat* format);
 TacetStatus denoisers_init(Denoisers* self, const Request* request, const AudioFormat* format);
 void denoisers_clear(Denoisers* self);
 
-/// Takes up to `step` frames of noise alone into each denoiser's profile.
-void denoisers_learn(Denoisers* self, const double* frames, size_t count);
+/// A call that takes audio and gives none back.
+typedef void (*Study)(TacetDenoiser* denoiser, const float* const* in, size_t count);
+
+/// Hands each denoiser its channels of any number of frames.
+void denoisers_show(Denoisers* self, Study study, const double* frames, size_t count);
 
 /// Primes each denoiser with the first `count` frames of a recording.
 TacetStatus denoisers_prime(Denoisers* self, const double* opening, size_t count);

@@ -64,7 +64,8 @@ static void tracking(void* context) {
 static void features(void* context) {
     const Bench* bench = context;
     const TacetFeatureInput audio = {newest_end(bench->denoiser),
-                                     &bench->denoiser->channels[0].frame};
+                                     &bench->denoiser->channels[0].frame, NULL,
+                                     bench->analyser->stft.stride};
     bench->analyser->features->write(&bench->estimator->features, &bench->analyser->stft, &audio,
                                      &bench->estimator->input);
 }

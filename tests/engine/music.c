@@ -1,6 +1,9 @@
 // `keep_music`, hum, and priming, which both need in a file.
+#include "dsp/music.h"
 #include "base/random.h"
 #include "rig.h"
+
+#include <sys/param.h>
 
 enum { COUNT = 5 * RATE, BEAT = RATE / 4 };
 
@@ -73,6 +76,63 @@ TEST(dereverb_and_the_gate_leave_kept_music_alone) {
     free(in);
 }
 
+/// Cleans as `tacet file` does, in blocks, with the look-ahead leading by `lead` frames.
+static float* clean_recording(const float* in, size_t count, size_t lead, size_t block) {
+    TacetDenoiser* denoiser = denoiser_at(RATE, 1);
+    size_t shown = tacet_denoiser_priming_frames(denoiser);
+    assert_int_equal(tacet_denoiser_prime(denoiser, &in, shown), TACET_OK);
+    float* out = signal_new(count);
+    for (size_t done = 0; done < count; done += block) {
+        const size_t end = MIN(done + block + lead, count);
+        if (end > shown) {
+            tacet_denoiser_look_ahead(denoiser, (const float*[]){in + shown}, end - shown);
+            shown = end;
+        }
+        run_into(denoiser, in + done, out + done, MIN(block, count - done));
+    }
+    tacet_denoiser_free(denoiser);
+    return out;
+}
+
+TEST(a_jingle_in_a_recording_is_kept_from_its_first_note_however_far_the_caller_leads) {
+    enum { START = 11 * RATE, WHOLE = START + COUNT, LEAD = TACET_LOOK_AHEAD_SECONDS * RATE };
+    float* in = noisy_speech(WHOLE, 30);
+    float* jingle = tune();
+    memcpy(in + START, jingle, COUNT * sizeof *in);
+    float* out = clean_recording(in, WHOLE, LEAD, 997);
+    for (size_t at = START; at + BEAT + LAG <= WHOLE; at += BEAT) {
+        assert_at_least(signal_snr_db(in + at, out + at + LAG, BEAT), 20);
+    }
+    float* other = clean_recording(in, WHOLE, 2 * (size_t)LEAD, RATE);
+    assert_memory_equal(out, other, WHOLE * sizeof *out);
+    free(in);
+    free(jingle);
+    free(out);
+    free(other);
+}
+
+TEST(in_a_recording_a_short_alarm_changes_nothing_and_a_long_one_reaches_back) {
+    enum { FIRST_STEP = 150, STEPS = 400, HALF_SECOND = 17 };
+    for (size_t length = HALF_SECOND; length < 150; length += 100) {
+        TacetMusicTrack track = {0};
+        for (size_t step = 0; step < STEPS; ++step) {
+            const bool fires = step >= FIRST_STEP && step < FIRST_STEP + length;
+            tacet_music_track_add(&track, true, fires ? 0.99F : 0.05F);
+        }
+        TacetMusic music = {0};
+        size_t hop = 0;
+        for (; tacet_music_follow_track(&music, &track); ++hop) {
+            const size_t step = hop / TACET_DETECTOR_HOPS;
+            if (length == HALF_SECOND || step < 50 || step > STEPS - 50) {
+                assert_float_equal(music.share, 0, 0);
+            } else if (step + HALF_SECOND >= FIRST_STEP && step < FIRST_STEP + length) {
+                assert_float_equal(music.share, 1, 0);
+            }
+        }
+        assert_int_equal(hop, STEPS * TACET_DETECTOR_HOPS);
+    }
+}
+
 static double hum_phase(size_t i, int harmonic) {
     return 2 * M_PI * 50.07 * harmonic * (double)i / RATE + harmonic * harmonic;
 }
@@ -125,6 +185,9 @@ int main(void) {
         cmocka_unit_test(
             the_meter_tells_music_from_speech_which_is_cleaned_as_with_the_control_off),
         cmocka_unit_test(dereverb_and_the_gate_leave_kept_music_alone),
+        cmocka_unit_test(
+            a_jingle_in_a_recording_is_kept_from_its_first_note_however_far_the_caller_leads),
+        cmocka_unit_test(in_a_recording_a_short_alarm_changes_nothing_and_a_long_one_reaches_back),
         cmocka_unit_test(hum_goes_from_under_words_by_the_reduction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

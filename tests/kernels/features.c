@@ -244,7 +244,7 @@ static void check_transform(Check* check, TacetTransform transform, const float*
     for (size_t band = 0; band < TACET_BANDS; ++band) {
         profile.at[band] = fmaxf(profile.at[band], 0);
     }
-    TacetFeatureInput audio = {noisy + LEAD_IN, &frame};
+    TacetFeatureInput audio = {noisy + LEAD_IN, &frame, .stride = stft.stride};
     for (size_t hop = 0; hop < HOPS; ++hop) {
         audio.end += stft.hop;
         audio.profile = hop % 2 == 0 ? &profile : NULL;

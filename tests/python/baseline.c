@@ -19,11 +19,16 @@ bool clean(TacetModelKind kind, double rate_hz, unsigned channels, size_t frames
     if (status == TACET_OK) {
         tacet_denoiser_set(denoiser, TACET_MODEL, (float)kind);
         if (is_whole) {
-            block = frames;
+            block = (size_t)rate_hz / 50;
             status = tacet_denoiser_prime(denoiser, (const float*[]){in, in + last}, frames);
         }
     }
     for (size_t at = 0; status == TACET_OK && at + block <= frames; at += block) {
+        const size_t shown = at + tacet_denoiser_priming_frames(denoiser);
+        if (is_whole && shown + block <= frames) {
+            tacet_denoiser_look_ahead(denoiser, (const float*[]){in + shown, in + last + shown},
+                                      block);
+        }
         tacet_denoiser_process(denoiser, (const float*[]){in + at, in + last + at},
                                (float*[]){out + at, out + last + at}, block);
     }

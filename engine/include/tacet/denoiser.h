@@ -19,6 +19,7 @@
 #define TACET_MAX_CHANNELS 2
 #define TACET_SPECTRUM_BANDS 128
 #define TACET_MAX_LATENCY_SECONDS 0.04
+#define TACET_LOOK_AHEAD_SECONDS 4
 
 typedef struct TacetDenoiser TacetDenoiser;
 
@@ -97,6 +98,12 @@ TACET_API size_t tacet_denoiser_priming_frames(const TacetDenoiser* self) TACET_
 /// drop the first `latency` frames of output.
 TACET_API TacetStatus tacet_denoiser_prime(TacetDenoiser* self, const float* const* opening,
                                            size_t count);
+
+/// [audio] Shows a primed denoiser the frames that follow its opening, in order, so that it knows
+/// of music before it begins. Keep this from one to three times TACET_LOOK_AHEAD_SECONDS ahead of
+/// the processing. Where it has been shown nothing, the denoiser decides as in a stream.
+TACET_API void tacet_denoiser_look_ahead(TacetDenoiser* self, const float* const* in, size_t count)
+    TACET_REALTIME;
 
 /// [audio] Drops the audio in flight but keeps what is known about the noise, as after a break in
 /// the stream.
