@@ -60,7 +60,7 @@ static void make_expressive(TacetDraw* draw, TacetSource source) {
     const float choice = tacet_draw_between(draw, 0, 1);
     if (tacet_draw_has(draw, TACET_SOUND_EXPRESSIVE) && choice < 0.6F) {
         find_stretch(draw, TACET_SOUND_EXPRESSIVE, 1, 0, source);
-    } else if (tacet_draw_chance(draw, 0.5F)) {
+    } else if (tacet_draw_chance(draw, 0.5F) && draw->purpose != TACET_DETECTS_MUSIC) {
         tacet_synth_notes(draw, true, source.samples, source.count);
     } else if (tacet_draw_chance(draw, 0.25F)) {
         tacet_synth_screams(draw, source.samples, source.count);

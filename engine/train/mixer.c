@@ -186,7 +186,7 @@ static void change_noise(TacetExample* self, TacetDraw* draw) {
 static void add_stretch(float* samples, const TacetLoop* loop, size_t offset, float gain,
                         size_t start, size_t end) {
     for (size_t i = start; i < end; ++i) {
-        const size_t edge = i - start < end - i ? i - start : end - i;
+        const size_t edge = start > 0 && i - start < end - i ? i - start : end - i;
         samples[i] += (edge < FADE ? gain * (float)edge / FADE : gain) *
                       loop->samples[(offset + i) % TACET_LOOP_SAMPLES];
     }
@@ -251,6 +251,16 @@ static void gate_noise(TacetExample* self, TacetDraw* draw) {
     }
 }
 
+/// Unless noise fades in too, a detector learns that whatever fades in is music.
+static void fade_in(TacetExample* self, TacetDraw* draw) {
+    const size_t length = (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.003F, 0.4F));
+    for (size_t i = 0; i < length; ++i) {
+        const float along = (float)(i + 1) / (float)length;
+        noise_of(self)[i] *= along * along;
+        self->wanted[i] *= along * along;
+    }
+}
+
 /// Joins the noise and the wanted sound. What clipping does is part of the target: no gain mends
 /// it.
 static void join(TacetExample* self, float ceiling) {
@@ -268,6 +278,7 @@ static void join(TacetExample* self, float ceiling) {
 void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loops,
                       TacetProfiler profiler) {
     const bool steady = is_steady(draw);
+    const bool detects = draw->purpose == TACET_DETECTS_MUSIC;
     self->limits = draw_limits(draw, loops.wanted->has_echo);
     self->speech_weight = steady ? 0.15F : 1;
     use_transform(self, profiler, draw_bins(draw, profiler.stft), loops.wanted->top_hz);
@@ -284,10 +295,13 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
         add_events(self, draw, loops.events);
     } else if (loops.music && !isinf(music_snr_db)) {
         add_music(self, draw, loops.music, music_snr_db);
-    } else if (tacet_draw_chance(draw, steady ? 0.04F : 0.12F)) {
+    } else if (tacet_draw_chance(draw, steady ? 0.04F : detects ? 0.25F : 0.12F)) {
         change_noise(self, draw);
     } else if (!steady && tacet_draw_chance(draw, 0.03F)) {
         gate_noise(self, draw);
+    }
+    if (detects && tacet_draw_chance(draw, 0.55F)) {
+        fade_in(self, draw);
     }
     const float profile_chance = !steady ? 0.12F : loops.noises[0]->is_hum ? 0.65F : 0.25F;
     self->has_profile = tacet_draw_chance(draw, profile_chance);
