@@ -76,6 +76,9 @@ static void play_band(TacetDraw* draw, TacetSource source) {
     }
     if (tacet_draw_chance(draw, 0.3F)) {
         tacet_synth_clatter(draw, source.samples, source.count);
+    } else if (tacet_draw_chance(draw, 0.6F)) {
+        set_level(source, tacet_draw_gain(draw, -50, -15));
+        tacet_synth_drums(draw, source.samples, source.count);
     }
 }
 
@@ -147,23 +150,27 @@ typedef enum {
     CLATTER,
     TONES,
     WIND,
+    STEPS,
     KINDS
 } NoiseKind;
 
-/// The chance of each kind for a model of speech and for one of steady noise, and of a room.
+/// The chance of each kind for a model of speech and for one of steady noise, and of a room. Hum is
+/// rare, since it is cancelled beforehand, and a model that hunts it takes bass notes.
 static const struct {
     float chance[2];
     float in_room;
 } noise_kinds[KINDS] = {
     [RECORDED] = {{0, 0}, 0.15F},   [EVENTS] = {{0.17F, 0}, 0.5F}, [STEADIED] = {{0.04F, 0.33F}},
-    [HISS] = {{0.07F, 0.5F}},       [HUM] = {{0.04F, 1}},          [BABBLE] = {{0.1F, 0}, 0.9F},
+    [HISS] = {{0.07F, 0.63F}},      [HUM] = {{0.04F, 1}},          [BABBLE] = {{0.1F, 0}, 0.9F},
     [CLATTER] = {{0.11F, 0}, 0.6F}, [TONES] = {{0.05F, 0}, 0.6F},  [WIND] = {{0.04F, 0}},
+    [STEPS] = {{0, 0}, 0.4F},
 };
 
 static NoiseKind choose_noise(TacetDraw* draw) {
-    // Hiss must not hide music from a detector, nor babble pass for it.
-    if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.25F)) {
-        return tacet_draw_chance(draw, 0.55F) ? HISS : BABBLE;
+    // Hiss must not hide music from a detector, nor babble or footsteps pass for it.
+    if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.4F)) {
+        static const NoiseKind trying[] = {HISS, HISS, BABBLE, STEPS, STEPS};
+        return trying[tacet_random_below(&draw->random, sizeof trying / sizeof *trying)];
     }
     float choice = tacet_draw_between(draw, 0, 1);
     for (size_t kind = 0; kind < KINDS; ++kind) {
@@ -175,6 +182,25 @@ static NoiseKind choose_noise(TacetDraw* draw) {
     return RECORDED;
 }
 
+/// One short sound at an even pace, as in walking or hammering.
+static void make_steps(TacetDraw* draw, TacetSource source) {
+    if (tacet_draw_chance(draw, 0.25F)) {
+        tacet_synth_clatter(draw, source.samples, source.count);
+    } else {
+        find_stretch(draw, TACET_SOUND_NOISE, 6, 25, source);
+    }
+    const size_t period = (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.18F, 1.2F));
+    size_t peak = 0;
+    for (size_t i = FADE; i + period < source.count; ++i) {
+        peak = fabsf(source.samples[i]) > fabsf(source.samples[peak]) ? i : peak;
+    }
+    memmove(source.samples, source.samples + peak - (peak ? FADE : 0), period * sizeof(float));
+    set_level((TacetSource){source.samples, period}, 1);
+    for (size_t i = period; i < source.count; ++i) {
+        source.samples[i] = source.samples[i - period];
+    }
+}
+
 static void make_noise(TacetDraw* draw, NoiseKind kind, TacetSource source) {
     if (kind == HISS || kind == WIND) {
         tacet_synth_hiss(draw, 1, source.samples, source.count);
@@ -182,6 +208,8 @@ static void make_noise(TacetDraw* draw, NoiseKind kind, TacetSource source) {
         tacet_synth_hum(draw, source.samples, source.count);
     } else if (kind == CLATTER) {
         tacet_synth_clatter(draw, source.samples, source.count);
+    } else if (kind == STEPS) {
+        make_steps(draw, source);
     } else if (kind == TONES) {
         tacet_synth_tones(draw, source.samples, source.count);
     } else if (kind == BABBLE) {

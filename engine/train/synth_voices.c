@@ -81,8 +81,8 @@ void tacet_synth_melody(TacetDraw* draw, float* samples, size_t count) {
 void tacet_synth_drums(TacetDraw* draw, float* samples, size_t count) {
     const size_t beat = (size_t)(rate * tacet_draw_ratio(draw, 0.09F, 0.25F));
     for (size_t drums = 2 + tacet_random_below(&draw->random, 3); drums > 0; --drums) {
-        const float hz = tacet_draw_ratio(draw, 50, drums == 1 ? 110 : 500);
-        const float seconds = tacet_draw_ratio(draw, 0.03F, 0.25F);
+        const float hz = tacet_draw_ratio(draw, 42, drums == 1 ? 110 : 500);
+        const float seconds = tacet_draw_ratio(draw, 0.03F, drums == 1 ? 0.6F : 0.25F);
         const float rattle = tacet_draw_gain(draw, -35, drums == 1 ? -20 : -3);
         const float brightness = tacet_draw_ratio(draw, 0.1F, 1);
         const uint64_t pattern = tacet_random_bits(&draw->random) | 1U;
