@@ -12,6 +12,8 @@ static const float voice_threshold = 2e-3F;
 /// Powers below these are all the same to the meters.
 static const float least_speech = 0.1F;
 static const float least_noise = 1e-4F;
+/// To miss music that plays alone destroys the whole sound, so in doubt it is kept.
+static const float solo_weight = 4;
 
 typedef struct {
     float speech;
@@ -85,7 +87,9 @@ double tacet_detection_loss(const TacetExample* example, TacetFrameTape* frames,
     for (TacetFrameTape* frame = frames; frame < frames + count; ++frame) {
         const bool plays =
             frame->hop >= example->music_hops[0] && frame->hop < example->music_hops[1];
-        loss += (double)cross_entropy(frame, plays, 1 / (float)count);
+        const bool is_solo = plays && example->music_is_solo &&
+                             frame->hop >= example->music_hops[0] + TACET_HOPS_A_SECOND / 2;
+        loss += (double)cross_entropy(frame, plays, (is_solo ? solo_weight : 1) / (float)count);
     }
     return loss;
 }

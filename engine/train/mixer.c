@@ -210,7 +210,8 @@ static void add_music(TacetExample* self, TacetDraw* draw, const TacetLoop* musi
         start == 0 && tacet_draw_chance(draw, 0.15F) ? draw_samples(draw, 1, 3) : SAMPLES;
     const size_t offset = draw_offset(draw);
     add_stretch(noise_of(self), music, offset, powf(10, -snr_db / 20), start, end);
-    if (is_for_detector && snr_db < 3) {
+    self->music_is_solo = is_for_detector && snr_db < 3;
+    if (self->music_is_solo) {
         mute_wanted(self, start, end - start);
     }
     self->music_hops[0] = start / TACET_EXAMPLE_HOP;

@@ -28,6 +28,7 @@ typedef struct {
     float top_hz;         ///< Nothing above this counts in the loss.
     float snr_db;         ///< About what a meter would read; infinite with no wanted sound.
     size_t music_hops[2]; ///< For a detector: music plays from the first up to the second.
+    bool music_is_solo;   ///< Nobody speaks over it.
 } TacetExample;
 
 /// The loops to draw from.
