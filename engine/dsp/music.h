@@ -12,9 +12,8 @@ enum {
 
 /// Zeroed, it has heard nothing.
 typedef struct {
-    float share;        ///< From 0 to 1.
-    float hold_seconds; ///< Music is assumed while any is left.
-    float trust;        ///< In the detector, which grows as it hears more.
+    float share; ///< From 0 to 1,
+    float hold;  ///< as is this. Music is assumed while any is left.
 } TacetMusic;
 
 /// Takes one hop of a stream.
@@ -22,7 +21,7 @@ void tacet_music_update(TacetMusic* self, float probability);
 
 /// The detector's findings in a recording, one for each of its runs. Zeroed, it is empty.
 typedef struct {
-    float evidence[TACET_TRACK_STEPS]; ///< A ring.
+    float probabilities[TACET_TRACK_STEPS]; ///< A ring.
     uint64_t added;
     uint64_t hops_followed;
     float before; ///< What the steps that were followed have left of a hold.
