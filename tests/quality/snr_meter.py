@@ -41,9 +41,10 @@ def snr_meter(context: Context) -> None:
         noise = noise_under(clean, recording, snr_db) * speech.std() / clean.std()
         meter = context.engine.start().run(clean + noise, "snr").meters["snr"]
         spoken = slice(3 * STEPS_A_SECOND, 10 * STEPS_A_SECOND)
-        errors[name].append((meter - true_snr_db(clean, noise))[spoken])
+        error = meter - true_snr_db(clean, noise)
+        errors[name].append(error[spoken])
         if name in steady:
-            drifts.append(abs(meter[-1] - meter[spoken.stop + STEPS_A_SECOND // 2]))
+            drifts.append(abs(error[-1] - error[spoken.stop + STEPS_A_SECOND // 2]))
     by_kind: dict[str, list[Signal]] = defaultdict(list)
     for name, found in errors.items():
         kind = "steady" if name in steady else "changing"
