@@ -5,6 +5,7 @@
 enum {
     QUIET_HOPS = TACET_HOPS_A_SECOND / 5,
     ONSET_HOPS = TACET_HOPS_A_SECOND / 8,
+    VOICE_HASTE = 4, ///< An onset that proves to be a word ends this many times sooner.
     PAUSE_HOPS = 3 * TACET_HOPS_A_SECOND / 2,
 };
 
@@ -16,7 +17,10 @@ void tacet_activity_update(TacetActivity* self, float power, float voice) {
     const bool is_onset = self->quiet_hops >= QUIET_HOPS && power > onset_ratio * self->usual_power;
     const bool rises = power > rise_ratio * self->usual_power;
     const bool is_voice = voice > 0.5F;
-    self->onset_hops = is_onset ? ONSET_HOPS : self->onset_hops - (self->onset_hops > 0);
+    const unsigned spent = voice > 0.9F ? VOICE_HASTE : 1;
+    self->onset_hops = is_onset                   ? ONSET_HOPS
+                       : self->onset_hops > spent ? self->onset_hops - spent
+                                                  : 0;
     self->quiet_hops =
         is_voice || is_onset ? 0 : self->quiet_hops + (self->quiet_hops < QUIET_HOPS);
     self->steady_hops =

@@ -1,18 +1,24 @@
 // After Modi, Wilson and Brown, "Power Scalable Implementation of Artificial Neural Networks".
-// The allowance is a fixed added error beside the speech, so the cleaner the input, the fewer
+// The allowance is an added error beside the speech, so the cleaner the input, the fewer
 // connections it takes.
 #include "prune/controller.h"
 
 #include <math.h>
 
 /// The economy scale. Between these marks the allowance moves evenly in decibels.
-static const float default_economy =
-    25; ///< Half the connections, and a quarter, at the SNRs below.
+static const float default_economy = 25;    ///< By the anchors below.
 static const float worst_case_economy = 75; ///< Up to the whole network's error at 0 dB SNR.
 static const float most_economy = 100;      ///< Whatever the fewest connections add.
 
-static const float half_snr_db = 19.5F;
-static const float quarter_snr_db = 34;
+/// At the default, the allowance is what these shares add at these SNRs. It may fall from one to
+/// the next, since a smaller error is heard in a quieter room, but it never rises.
+static const struct {
+    float snr_db;
+    unsigned share;
+} anchors[] = {{0, 12}, {16, 8}, {27, TACET_LEAST_SHARE}};
+
+enum { ANCHORS = sizeof anchors / sizeof *anchors };
+
 /// Just above economy 0, the allowance is this share of the default's.
 static const float strictest = 0.01F;
 
@@ -44,14 +50,30 @@ static float whole_error(Place place) {
     return place.below[0].whole + place.along * (place.below[1].whole - place.below[0].whole);
 }
 
-static float between(float economy, float from, float to, float first, float last) {
-    return last > first && first > 0 ? first * powf(last / first, (economy - from) / (to - from))
+/// Rises evenly in decibels from `first` to `last`, as `place` goes from `from` to `to`.
+static float between(float place, float from, float to, float first, float last) {
+    return last > first && first > 0 ? first * powf(last / first, (place - from) / (to - from))
                                      : first;
 }
 
-static float allowance(const TacetModel* model, Place place, float economy) {
-    const float usual = fmaxf(added_error(place_of(model, half_snr_db), TACET_FULL_LEVEL / 2),
-                              added_error(place_of(model, quarter_snr_db), TACET_FULL_LEVEL / 4));
+static float anchor_error(const TacetModel* model, size_t anchor) {
+    const float rounding = 1.001F;
+    return rounding * added_error(place_of(model, anchors[anchor].snr_db), anchors[anchor].share);
+}
+
+static float usual_allowance(const TacetModel* model, float snr_db) {
+    float allowed = anchor_error(model, ANCHORS - 1);
+    for (size_t i = ANCHORS - 1; i > 0 && snr_db < anchors[i].snr_db; --i) {
+        const float noisier_db = anchors[i - 1].snr_db;
+        allowed = between(fmaxf(snr_db, noisier_db), anchors[i].snr_db, noisier_db, allowed,
+                          anchor_error(model, i - 1));
+    }
+    return allowed;
+}
+
+static float allowance(const TacetModel* model, float snr_db, float economy) {
+    const Place place = place_of(model, snr_db);
+    const float usual = usual_allowance(model, snr_db);
     if (economy <= default_economy) {
         return economy < default_economy
                    ? between(economy, 0, default_economy, strictest * usual, usual)
@@ -71,7 +93,7 @@ unsigned tacet_share_needed(const TacetModel* model, float snr_db, float economy
         return economy <= 0 ? TACET_FULL_LEVEL : TACET_LEAST_SHARE;
     }
     const Place place = place_of(model, snr_db);
-    const float allowed = allowance(model, place, economy);
+    const float allowed = allowance(model, snr_db, economy);
     unsigned share = TACET_LEAST_SHARE;
     while (share < TACET_FULL_LEVEL && added_error(place, share) > allowed) {
         ++share;
