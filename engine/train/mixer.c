@@ -1,5 +1,7 @@
 #include "train/mixer.h"
 
+#include "train/synth.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -62,13 +64,32 @@ static size_t gap_near(const TacetExample* self, size_t place) {
     return best;
 }
 
-/// A pause begins and ends between words if it can, so that they keep their soft edges.
-static void mute_wanted(TacetExample* self, size_t start, size_t length) {
+/// A pause begins and ends between words if it can, so that they keep their soft edges. Returns
+/// where it ends.
+static size_t mute_wanted(TacetExample* self, size_t start, size_t length) {
     const size_t first = gap_near(self, start);
     const size_t end = gap_near(self, start + length);
     if (end > first) {
         scale_stretch(self->wanted, first, end - first, 0);
         scale_stretch(self->clean, first, end - first, 0);
+    }
+    return end;
+}
+
+/// Most recordings have had their breaths cut out, so some pauses end in a made-up one.
+static void add_pause(TacetExample* self, TacetDraw* draw, size_t start, size_t length) {
+    const size_t end = mute_wanted(self, start, length);
+    const size_t count = draw_samples(draw, 0.18F, 0.59F);
+    const size_t lead = count + draw_samples(draw, 0, 0.15F);
+    if (isinf(self->snr_db) || end > SAMPLES || end < start + lead ||
+        !tacet_draw_chance(draw, 0.7F)) {
+        return;
+    }
+    float breath[TACET_LONGEST_BREATH] = {0};
+    tacet_synth_breath(draw, tacet_draw_gain(draw, -38, -18), breath, count);
+    for (size_t i = 0; i < count; ++i) {
+        self->wanted[end - lead + i] += breath[i];
+        self->clean[end - lead + i] += breath[i];
     }
 }
 
@@ -89,11 +110,12 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients l
         add_loop(self->clean, &wanted->late_echo, offset, -1);
     }
     if (tacet_draw_chance(draw, is_steady(draw) ? 0.15F : 0.65F)) {
-        mute_wanted(self, 0, draw_samples(draw, 0.1F, tacet_draw_chance(draw, 0.15F) ? 3 : 1));
+        add_pause(self, draw, 0, draw_samples(draw, 0.1F, tacet_draw_chance(draw, 0.15F) ? 3 : 1));
     }
-    if (tacet_draw_chance(draw, is_steady(draw) ? 0.1F : 0.2F)) {
+    if (tacet_draw_chance(draw, is_steady(draw) ? 0.1F : 0.25F)) {
         const size_t start = draw_samples(draw, 0, 3);
-        mute_wanted(self, start, draw_samples(draw, 0.3F, 2));
+        add_pause(self, draw, start,
+                  (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.3F, 2)));
     }
 }
 

@@ -1,4 +1,5 @@
 // Made-up voices and instruments.
+#include "train/loop.h"
 #include "train/oscillators.h"
 #include "train/synth.h"
 
@@ -142,6 +143,26 @@ static void draw_formants(TacetDraw* draw, Formant* formants) {
         const float hz = tacet_draw_between(draw, formant_ranges[i][0], formant_ranges[i][1]);
         const float radius = expf(-(float)M_PI * (80 + 0.06F * hz) / rate);
         formants[i] = (Formant){2 * radius * cosf(two_pi * hz / rate), radius * radius};
+    }
+}
+
+void tacet_synth_breath(TacetDraw* draw, float rms, float* samples, size_t count) {
+    Formant formants[FORMANTS];
+    draw_formants(draw, formants);
+    float shaped[TACET_LONGEST_BREATH] = {0};
+    add_breathy_vowel(draw, formants, 0, 1, shaped, count);
+    const float emphasis = tacet_draw_between(draw, 0.8F, 1);
+    for (size_t i = count - 1; i > 0; --i) {
+        shaped[i] -= emphasis * shaped[i - 1];
+    }
+    const float gain = rms / sqrtf(tacet_sum_of_squares(shaped, count) / (float)count);
+    const float hiss = rms * tacet_draw_gain(draw, -12, 3);
+    const float brightness = tacet_draw_ratio(draw, 0.25F, 0.9F);
+    float air = 0;
+    for (size_t i = 0; i < count; ++i) {
+        const float along = (float)i / (float)count;
+        air += brightness * (tacet_random_normal(&draw->random) - air);
+        samples[i] += gain * shaped[i] + hiss * 4 * along * (1 - along) * air;
     }
 }
 
