@@ -14,6 +14,7 @@ enum {
 
 static const float sudden_rate = 1.0F / (0.05F * TACET_HOPS_A_SECOND);
 static const float sudden_margin = 3;
+static const float sudden_growth = 2; ///< Noise that is still rising is not all seen yet.
 
 static void add(TacetRecentMean* self, float value) {
     self->newest += value;
@@ -79,6 +80,7 @@ float tacet_snr_db(const TacetSnr* self, float other_noise) {
 
 float tacet_snr_wary_db(const TacetSnr* self) {
     const float usual = mean(&self->noise);
-    return over_noise_db(self,
-                         self->sudden_noise > sudden_margin * usual ? self->sudden_noise : usual);
+    return over_noise_db(self, self->sudden_noise > sudden_margin * usual
+                                   ? sudden_growth * self->sudden_noise
+                                   : usual);
 }

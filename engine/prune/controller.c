@@ -15,7 +15,7 @@ static const float most_economy = 100;      ///< Whatever the fewest connections
 static const struct {
     float snr_db;
     unsigned share;
-} anchors[] = {{0, 12}, {16, 8}, {27, TACET_LEAST_SHARE}};
+} anchors[] = {{3, 12}, {16, 8}, {27, TACET_LEAST_SHARE}};
 
 enum { ANCHORS = sizeof anchors / sizeof *anchors };
 
