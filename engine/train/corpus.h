@@ -43,6 +43,10 @@ static inline bool tacet_draw_chance(TacetDraw* draw, float chance) {
     return tacet_random_chance(&draw->random, chance);
 }
 
+static inline size_t tacet_draw_samples(TacetDraw* draw, float least_seconds, float most_seconds) {
+    return (size_t)(TACET_TRAINING_RATE * tacet_draw_between(draw, least_seconds, most_seconds));
+}
+
 /// Uniform in the logarithm.
 float tacet_draw_ratio(TacetDraw* draw, float low, float high);
 

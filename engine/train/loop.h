@@ -6,7 +6,10 @@
 #include "base/memory.h"
 #include "train/corpus.h"
 
-enum { TACET_LOOP_SAMPLES = 3 << 16 }; ///< 4.1 s
+enum {
+    TACET_LOOP_SAMPLES = 3 << 16, ///< 4.1 s
+    TACET_FADE_SAMPLES = 480,
+};
 
 /// Sound of unit power whose end runs on into its start.
 typedef struct {
@@ -24,6 +27,15 @@ typedef struct {
     float* samples;
     size_t count;
 } TacetSource;
+
+/// Takes the first of a few stretches that has this dynamic range, or else the last.
+void tacet_source_find(TacetDraw* draw, TacetSoundKind kind, int tries, float range_db,
+                       TacetSource source);
+
+/// It also fades the ends.
+void tacet_source_set_level(TacetSource source, float rms);
+
+#define TACET_NO_CUT_HZ 1e6F
 
 /// A tilt, some broad bumps and dips, and a cut at either end, as microphones have.
 typedef struct {
@@ -53,7 +65,7 @@ void tacet_loop_make_steady(TacetAugmenter* self, TacetDraw* draw);
 
 void tacet_loop_change_tone(TacetAugmenter* self, TacetDraw* draw, TacetTone tone);
 
-/// Plays it in a measured or a made-up room, whose echo is turned down by up to `driest_db`.
+/// Plays it in a measured or a made-up room, whose echo is changed by `driest_db` to 10 dB.
 void tacet_loop_add_room(TacetAugmenter* self, TacetDraw* draw, float driest_db, bool keeps_late);
 
 /// `late_echo` is NULL unless the room was told to keep it.

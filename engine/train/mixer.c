@@ -1,11 +1,11 @@
 #include "train/mixer.h"
 
-#include "train/synth.h"
+#include "train/pauses.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLES = TACET_EXAMPLE_SAMPLES, FADE = 480 };
+enum { SAMPLES = TACET_EXAMPLE_SAMPLES, FADE = TACET_FADE_SAMPLES };
 
 static const float all_hz = 20000;
 
@@ -20,21 +20,6 @@ static void add_loop(float* samples, const TacetLoop* loop, size_t offset, float
     }
 }
 
-static size_t draw_samples(TacetDraw* draw, float least_seconds, float most_seconds) {
-    return (size_t)(TACET_TRAINING_RATE * tacet_draw_between(draw, least_seconds, most_seconds));
-}
-
-/// Scales a stretch, with a short fade at each end that lies inside the example.
-static void scale_stretch(float* samples, size_t start, size_t length, float gain) {
-    const size_t end = start + length < SAMPLES ? start + length : SAMPLES;
-    for (size_t i = start; i < end; ++i) {
-        const size_t in = start > 0 ? i - start : FADE;
-        const size_t out = end < SAMPLES ? end - i : FADE;
-        const size_t edge = in < out ? in : out;
-        samples[i] *= edge >= FADE ? gain : 1 + (gain - 1) * (float)edge / FADE;
-    }
-}
-
 static size_t draw_offset(TacetDraw* draw) {
     return tacet_random_below(&draw->random, TACET_LOOP_SAMPLES);
 }
@@ -45,52 +30,6 @@ static bool is_steady(const TacetDraw* draw) {
 
 static float* noise_of(TacetExample* self) {
     return self->samples + TACET_EXAMPLE_LEAD;
-}
-
-/// The quietest moment of the wanted sound near `place`. The example's ends stay where they are.
-static size_t gap_near(const TacetExample* self, size_t place) {
-    enum { SPAN = 2 * FADE, REACH = 15 * SPAN };
-    if (place == 0 || place + SPAN > SAMPLES) {
-        return place;
-    }
-    size_t best = place;
-    float least = INFINITY;
-    for (size_t at = place > REACH ? place - REACH : 0; at < place + REACH && at + SPAN <= SAMPLES;
-         at += SPAN) {
-        const float power = tacet_sum_of_squares(self->wanted + at, SPAN);
-        best = power < least ? at + FADE : best;
-        least = fminf(power, least);
-    }
-    return best;
-}
-
-/// A pause begins and ends between words if it can, so that they keep their soft edges. Returns
-/// where it ends.
-static size_t mute_wanted(TacetExample* self, size_t start, size_t length) {
-    const size_t first = gap_near(self, start);
-    const size_t end = gap_near(self, start + length);
-    if (end > first) {
-        scale_stretch(self->wanted, first, end - first, 0);
-        scale_stretch(self->clean, first, end - first, 0);
-    }
-    return end;
-}
-
-/// Most recordings have had their breaths cut out, so some pauses end in a made-up one.
-static void add_pause(TacetExample* self, TacetDraw* draw, size_t start, size_t length) {
-    const size_t end = mute_wanted(self, start, length);
-    const size_t count = draw_samples(draw, 0.18F, 0.59F);
-    const size_t lead = count + draw_samples(draw, 0, 0.15F);
-    if (isinf(self->snr_db) || end > SAMPLES || end < start + lead ||
-        !tacet_draw_chance(draw, 0.7F)) {
-        return;
-    }
-    float breath[TACET_LONGEST_BREATH] = {0};
-    tacet_synth_breath(draw, tacet_draw_gain(draw, -38, -18), breath, count);
-    for (size_t i = 0; i < count; ++i) {
-        self->wanted[end - lead + i] += breath[i];
-        self->clean[end - lead + i] += breath[i];
-    }
 }
 
 static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients loops) {
@@ -110,12 +49,13 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients l
         add_loop(self->clean, &wanted->late_echo, offset, -1);
     }
     if (tacet_draw_chance(draw, is_steady(draw) ? 0.15F : 0.65F)) {
-        add_pause(self, draw, 0, draw_samples(draw, 0.1F, tacet_draw_chance(draw, 0.15F) ? 3 : 1));
+        tacet_add_pause(self, draw, 0,
+                        tacet_draw_samples(draw, 0.1F, tacet_draw_chance(draw, 0.15F) ? 3 : 1));
     }
     if (tacet_draw_chance(draw, is_steady(draw) ? 0.1F : 0.25F)) {
-        const size_t start = draw_samples(draw, 0, 3);
-        add_pause(self, draw, start,
-                  (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.3F, 2)));
+        const size_t start = tacet_draw_samples(draw, 0, 3);
+        tacet_add_pause(self, draw, start,
+                        (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.3F, 2)));
     }
 }
 
@@ -195,12 +135,12 @@ static float place_noise(TacetExample* self, TacetDraw* draw, TacetIngredients l
 }
 
 static void change_noise(TacetExample* self, TacetDraw* draw) {
-    const size_t change = draw_samples(draw, 0.3F, 2.5F);
+    const size_t change = tacet_draw_samples(draw, 0.3F, 2.5F);
     const bool rises = tacet_draw_chance(draw, 0.8F);
-    scale_stretch(noise_of(self), rises ? 0 : change, rises ? change : SAMPLES,
-                  tacet_draw_gain(draw, rises ? -50 : -35, -6));
+    tacet_scale_stretch(noise_of(self), rises ? 0 : change, rises ? change : SAMPLES,
+                        tacet_draw_gain(draw, rises ? -50 : -35, -6));
     if (rises && tacet_draw_chance(draw, 0.4F)) {
-        mute_wanted(self, change, SAMPLES);
+        tacet_mute_wanted(self, change, SAMPLES);
     }
 }
 
@@ -216,25 +156,25 @@ static void add_stretch(float* samples, const TacetLoop* loop, size_t offset, fl
 
 /// A bark or a slam in a quiet room, during speech or after it.
 static void add_events(TacetExample* self, TacetDraw* draw, const TacetLoop* events) {
-    const size_t start = draw_samples(draw, 0.2F, 2.8F);
+    const size_t start = tacet_draw_samples(draw, 0.2F, 2.8F);
     const size_t offset = draw_offset(draw);
     add_stretch(noise_of(self), events, offset, tacet_draw_gain(draw, -14, 4), start, SAMPLES);
     if (start > TACET_TRAINING_RATE && tacet_draw_chance(draw, 0.6F)) {
-        mute_wanted(self, start - draw_samples(draw, 0, 0.6F), SAMPLES);
+        tacet_mute_wanted(self, start - tacet_draw_samples(draw, 0, 0.6F), SAMPLES);
     }
     self->snr_db = 10;
 }
 
 static void add_music(TacetExample* self, TacetDraw* draw, const TacetLoop* music, float snr_db) {
     const bool is_for_detector = draw->purpose == TACET_DETECTS_MUSIC;
-    const size_t start = tacet_draw_chance(draw, 0.6F) ? 0 : draw_samples(draw, 0.3F, 2.5F);
+    const size_t start = tacet_draw_chance(draw, 0.6F) ? 0 : tacet_draw_samples(draw, 0.3F, 2.5F);
     const size_t end =
-        start == 0 && tacet_draw_chance(draw, 0.15F) ? draw_samples(draw, 1, 3) : SAMPLES;
+        start == 0 && tacet_draw_chance(draw, 0.15F) ? tacet_draw_samples(draw, 1, 3) : SAMPLES;
     const size_t offset = draw_offset(draw);
     add_stretch(noise_of(self), music, offset, powf(10, -snr_db / 20), start, end);
     self->music_is_solo = is_for_detector && snr_db < 3;
     if (self->music_is_solo) {
-        mute_wanted(self, start, end - start);
+        tacet_mute_wanted(self, start, end - start);
     }
     self->music_hops[0] = start / TACET_EXAMPLE_HOP;
     self->music_hops[1] = end / TACET_EXAMPLE_HOP;
@@ -260,7 +200,7 @@ static float draw_music_snr_db(TacetExample* self, TacetDraw* draw) {
 /// A gate before Tacet lets the noise through only with the speech.
 static void gate_noise(TacetExample* self, TacetDraw* draw) {
     enum { HOP = TACET_EXAMPLE_HOP };
-    const size_t hold = draw_samples(draw, 0.05F, 0.4F);
+    const size_t hold = tacet_draw_samples(draw, 0.05F, 0.4F);
     const float closed = tacet_draw_gain(draw, -50, -12);
     size_t open_until = 0;
     float gain = closed;
@@ -343,7 +283,7 @@ void tacet_mix_plain(TacetExample* self, TacetIngredients loops, float snr_db,
     use_transform(self, profiler, tacet_stft_bins(profiler.stft), loops.wanted->top_hz);
     memcpy(self->wanted, loops.wanted->loop.samples, sizeof self->wanted);
     memcpy(self->clean, self->wanted, sizeof self->clean);
-    mute_wanted(self, 0, TACET_TRAINING_RATE / 2);
+    tacet_mute_wanted(self, 0, TACET_TRAINING_RATE / 2);
     memset(self->samples, 0, sizeof self->samples);
     add_loop(noise_of(self), loops.noises[0], 0, powf(10, -snr_db / 20));
     join(self, INFINITY);

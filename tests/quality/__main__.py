@@ -10,6 +10,7 @@ import comparison
 import floors
 import harm
 import keep_music
+import opinion
 import pruning
 import recognition
 import removal
@@ -20,6 +21,7 @@ from context import Context
 CHECKS = {
     "score": comparison.score,
     "peers": comparison.peer_scores,
+    "dnsmos": opinion.dnsmos,
     "rates": comparison.rates,
     "profile": comparison.profile,
     "floors": floors.floors,
@@ -67,6 +69,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--steady", nargs="+", default=[], metavar="NAME", help="which of the noises are steady")
     add("--babble", default="cafe", metavar="NAME", help="which noise is babble [cafe]")
     add("--pairs", type=Path, nargs=2, metavar=("CLEAN", "NOISY"), help="score these, unmixed")
+    add("--dnsmos", type=Path, metavar="FILE", help="the DNSMOS model, sig_bak_ovr.onnx")
+    add("--with-peers", action="store_true", help="also rate the input and the peers by DNSMOS")
     add("--weights", type=Path, metavar="FILE", help="a model file")
     add("--preset", metavar="NAME", help="a built-in preset to start from")
     add("--set", action="append", default=[], metavar="CONTROL=VALUE", help="such as model=deep")

@@ -110,14 +110,19 @@ def bed(context: Context) -> None:
 
 
 def hiss(context: Context) -> None:
-    """SI-SDR gained on music with hiss at 15 dB SNR"""
+    """SI-SDR gained on music with hiss at 15 dB SNR, in a file and in a stream after a second"""
     recording = made_up_noises(np.random.default_rng(0))["hiss"]
     gains = []
     for _, name, piece in pieces(context):
         noisy = piece + noise_under(piece, recording, 15)
-        gains.append(si_sdr(piece, context.engine.clean(noisy)) - si_sdr(piece, noisy))
-        print(f"  {name:60} {gains[-1]:+5.1f} dB")
-    context.report("mean gain (dB)", np.mean(gains), 8)
+        outputs = ((context.engine.clean_file(noisy), 0), (context.engine.clean(noisy), RATE))
+        gains.append(
+            [si_sdr(piece[at:], out[at:]) - si_sdr(piece[at:], noisy[at:]) for out, at in outputs]
+        )
+        print("  {:60} file {:+5.1f}  stream {:+5.1f}".format(name, *gains[-1]))
+    for way, column in zip(("file", "stream"), np.transpose(gains), strict=True):
+        context.report(f"median gain in a {way} (dB)", np.median(column))
+        context.report(f"mean gain in a {way} (dB)", np.mean(column), 8)
 
 
 def cost_to_speech(context: Context) -> None:
