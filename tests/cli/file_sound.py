@@ -128,13 +128,15 @@ class Sound(FileTest):
         source = MONO_FLOAT.wav(noise(RATE, 0.001) + stretch)
         write("stretch.wav", MONO_FLOAT.wav(stretch))
         tool(TACET, "learn", "stretch.wav", "noise.profile")
-        from_profile = samples_of(self.clean(source, "--profile", "noise.profile"))
-        unaided = samples_of(self.clean(source))
-        learned = self.clean(source, "--learn", "1:2")
+        # The speech models remove all of this with or without a profile.
+        model = "--model=music"
+        from_profile = samples_of(self.clean(source, model, "--profile", "noise.profile"))
+        unaided = samples_of(self.clean(source, model))
+        learned = self.clean(source, model, "--learn", "1:2")
         self.assertLess(
             error_db(samples_of(learned), from_profile), error_db(unaided, from_profile) - 20
         )
-        self.assertEqual(self.tacet("--learn", "1:2", "-", "-", stdin=source), learned)
+        self.assertEqual(self.tacet(model, "--learn", "1:2", "-", "-", stdin=source), learned)
 
     def test_a_preset_and_a_profile_saved_on_windows_give_the_same_sound(self):
         source = write("noise.wav", MONO.wav(noise(RATE)))

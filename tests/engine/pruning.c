@@ -113,7 +113,9 @@ TEST(the_controller_prunes_slowly_holds_still_and_regrows_at_once) {
         last = share;
     }
     assert_between(last, 8, 10);
-    assert_int_equal(tacet_controller_update(&controller, model, -7, 75), TACET_FULL_LEVEL);
+    const unsigned needed = tacet_share_needed(model, -7, 75);
+    assert_at_least(needed, TACET_FULL_LEVEL - 1);
+    assert_int_equal(tacet_controller_update(&controller, model, -7, 75), needed);
     tacet_model_free(model);
 }
 

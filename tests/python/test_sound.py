@@ -73,6 +73,30 @@ def test_a_long_recording_is_cut_as_tacet_file_cuts_it(rate, seconds, channels, 
     assert_array_equal(tacet.denoise(samples, rate, model="voice"), expected)
 
 
+def tune(notes):
+    time = np.arange(RATE // 2) / RATE
+    steps = np.random.default_rng(0).choice([0, 2, 4, 7, 9, 12], notes)
+    return np.concatenate(
+        [
+            sum(
+                0.05 / k * np.sin(2 * np.pi * k * hz * time) * np.exp(-(4 + k) * time)
+                for hz in (220 * 2 ** (step / 12), 330 * 2 ** (step / 12))
+                for k in range(1, 7)
+            )
+            for step in steps
+        ]
+    )
+
+
+def test_a_jingle_after_the_opening_is_kept_from_its_first_note_by_both():
+    jingle, start = tune(10), 11 * RATE
+    samples = np.concatenate([noisy(start), jingle, noisy(3 * RATE)]).astype(np.float32)
+    cleaned = tacet.denoise(samples, RATE, model="voice")
+    assert_array_equal(cleaned, tacet_file(samples, "--model", "voice"))
+    errors = (cleaned[start : start + len(jingle)] - jingle).reshape(10, -1)
+    assert errors.std(axis=1).max() < 0.1 * jingle.std()
+
+
 @pytest.mark.parametrize(
     ("arguments", "flags"),
     [

@@ -3,7 +3,7 @@ predicts listeners' ratings and needs no clean original."""
 
 import numpy as np
 from context import Context
-from peers import peers
+from peers import Cleaner, peers
 from scipy.signal import fftconvolve
 from signals import RATE, Signal, at_speech_level, looped, noise_under, read, resample
 
@@ -38,7 +38,7 @@ def dnsmos(context: Context) -> None:
     if context.args.dnsmos is None:
         raise SystemExit("this check needs --dnsmos")
     model = onnxruntime.InferenceSession(context.args.dnsmos)
-    cleaners = {"Tacet": context.engine.clean}
+    cleaners: dict[str, Cleaner] = {"Tacet": context.engine.clean}
     if context.args.with_peers:
         cleaners |= {"Unprocessed": lambda noisy: noisy} | peers(context.args.build)
     mixtures = noisy_rooms(context)
