@@ -16,6 +16,7 @@ typedef enum {
     TONES,
     WIND,
     STEPS,
+    CALLS,
     KINDS
 } NoiseKind;
 
@@ -25,10 +26,10 @@ static const struct {
     float chance[2];
     float in_room;
 } noise_kinds[KINDS] = {
-    [RECORDED] = {{0, 0}, 0.15F},   [EVENTS] = {{0.17F, 0}, 0.5F}, [STEADIED] = {{0.04F, 0.33F}},
-    [HISS] = {{0.07F, 0.63F}},      [HUM] = {{0.04F, 1}},          [BABBLE] = {{0.1F, 0}, 0.9F},
-    [CLATTER] = {{0.11F, 0}, 0.6F}, [TONES] = {{0.05F, 0}, 0.6F},  [WIND] = {{0.04F, 0}},
-    [STEPS] = {{0, 0}, 0.4F},
+    [RECORDED] = {{0, 0}, 0.15F},  [CALLS] = {{0.07F, 0}, 0.4F},   [EVENTS] = {{0.14F, 0}, 0.5F},
+    [STEADIED] = {{0.04F, 0.33F}}, [HISS] = {{0.07F, 0.63F}},      [HUM] = {{0.04F, 1}},
+    [BABBLE] = {{0.1F, 0}, 0.9F},  [CLATTER] = {{0.11F, 0}, 0.6F}, [TONES] = {{0.05F, 0}, 0.6F},
+    [WIND] = {{0.04F, 0}},         [STEPS] = {{0, 0}, 0.4F},
 };
 
 static NoiseKind choose_noise(TacetDraw* draw) {
@@ -74,6 +75,8 @@ static void make_noise(TacetDraw* draw, NoiseKind kind, TacetSource source) {
         tacet_synth_hum(draw, source.samples, source.count);
     } else if (kind == CLATTER) {
         tacet_synth_clatter(draw, source.samples, source.count);
+    } else if (kind == CALLS) {
+        tacet_source_find_call(draw, source);
     } else if (kind == STEPS) {
         make_steps(draw, source);
     } else if (kind == TONES) {
@@ -115,6 +118,7 @@ void tacet_augmenter_noise(TacetAugmenter* self, TacetDraw* draw, TacetLoop* loo
     tacet_loop_finish(self, loop, NULL);
     loop->is_hum = kind == HUM;
     loop->is_babble = kind == BABBLE;
-    loop->has_gaps =
-        kind == EVENTS || kind == TONES || (kind == CLATTER && tacet_draw_chance(draw, 0.4F));
+    loop->is_call = kind == CALLS;
+    loop->has_gaps = loop->is_call || kind == EVENTS || kind == TONES ||
+                     (kind == CLATTER && tacet_draw_chance(draw, 0.4F));
 }

@@ -16,6 +16,7 @@ typedef struct {
     TACET_ALIGNED float samples[TACET_LOOP_SAMPLES];
     bool is_hum;
     bool is_babble;
+    bool is_call;
     bool has_gaps;
 } TacetLoop;
 
@@ -31,6 +32,10 @@ typedef struct {
 /// Takes the first of a few stretches that has this dynamic range, or else the last.
 void tacet_source_find(TacetDraw* draw, TacetSoundKind kind, int tries, float range_db,
                        TacetSource source);
+
+/// Looks among the noises for a bark, a cry or a horn: pitched as a voice is, and so the hardest to
+/// tell from one. Takes the last stretch tried if there is none.
+void tacet_source_find_call(TacetDraw* draw, TacetSource source);
 
 /// It also fades the ends.
 void tacet_source_set_level(TacetSource source, float rms);

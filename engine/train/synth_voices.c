@@ -182,7 +182,7 @@ void tacet_synth_screams(TacetDraw* draw, float* samples, size_t count) {
 void tacet_synth_laughter(TacetDraw* draw, float* samples, size_t count) {
     Formant formants[FORMANTS];
     draw_formants(draw, formants);
-    const float breath = tacet_draw_ratio(draw, 0.01F, 0.25F);
+    const float breath = tacet_draw_ratio(draw, 0.03F, 0.3F);
     for (size_t at = 0; at < count; at += (size_t)(rate * tacet_draw_ratio(draw, 0.1F, 0.6F))) {
         float hz = tacet_draw_ratio(draw, 150, 600);
         const float seconds = tacet_draw_between(draw, 0.14F, 0.26F);

@@ -29,9 +29,12 @@ void tacet_trainer_mix(const TacetTrainer* self, size_t thread, TacetDraw* draw,
     }
     TacetIngredients loops = {&drawn[0]->wanted, {&drawn[1]->noise, &drawn[2]->noise}};
     const size_t start = tacet_random_below(&draw->random, count);
+    const bool wants_call = tacet_draw_chance(draw, 0.35F);
     for (size_t i = 0; i < count; ++i) {
         const TacetLoopSet* set = &sets[(first + (start + i) % count) % slots];
-        loops.events = loops.events && loops.events->has_gaps ? loops.events : &set->noise;
+        const bool has_events =
+            loops.events && (wants_call ? loops.events->is_call : loops.events->has_gaps);
+        loops.events = has_events ? loops.events : &set->noise;
         loops.music = loops.music || !set->has_music ? loops.music : &set->music;
     }
     // These two run beside any other model, on its transform.
