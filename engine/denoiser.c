@@ -88,13 +88,11 @@ static void cancel_steady_tones(TacetDenoiser* self, size_t index) {
     TacetChannelState* state = &self->states[index];
     TacetDelayedHop* newest = &channel->delay[self->slot];
     const TacetSampleKernels* samples = self->samples;
-    const TacetMoments moments = samples->admit(newest->dry, self->hop);
-    channel->has_sound = moments.has_sound;
-    const float first = moments.has_sound ? tacet_dc_update(&state->dc, moments) : 0;
     const float floor = self->glides.floor;
     float* history = channel->history + self->newest;
-    samples->split_ramp(newest->dry, first, moments.has_sound ? state->dc.offset : 0,
-                        1 - floor * floor * floor * floor, self->hop, history, newest->cancelled);
+    channel->has_sound =
+        tacet_denoiser_split_dc(self, &state->dc, newest->dry, 1 - floor * floor * floor * floor,
+                                history, newest->cancelled);
 
     float hum_power = 0;
     TACET_ALIGNED float hum[TACET_HOP_ROOM];
@@ -105,7 +103,7 @@ static void cancel_steady_tones(TacetDenoiser* self, size_t index) {
         samples->add(history, hum, -1, self->hop, history);
         samples->add(newest->cancelled, hum, 1 - left, self->hop, newest->cancelled);
     }
-    state->hum_power += moments.has_sound ? 0.05F * (hum_power - state->hum_power) : 0;
+    state->hum_power += channel->has_sound ? 0.05F * (hum_power - state->hum_power) : 0;
 }
 
 /// A profile is learned with the short transform, which covers every frequency.

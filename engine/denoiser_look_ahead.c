@@ -33,24 +33,16 @@ TacetStatus tacet_look_ahead_start(TacetDenoiser* self) {
     return self->ahead ? TACET_OK : TACET_NO_MEMORY;
 }
 
-/// Returns whether the hop has any sound.
-static bool cancel_steady_tones(const TacetDenoiser* self, Channel* channel, float* newest) {
-    const TacetMoments moments = self->samples->admit(channel->dry, self->hop);
-    const float first = moments.has_sound ? tacet_dc_update(&channel->dc, moments) : 0;
-    TACET_ALIGNED float cancelled[TACET_HOP_ROOM];
-    self->samples->split_ramp(channel->dry, first, moments.has_sound ? channel->dc.offset : 0, 1,
-                              self->hop, newest, cancelled);
-    if (tacet_hum_estimate(&channel->hum, channel->dry, cancelled)) {
-        self->samples->add(newest, cancelled, -1, self->hop, newest);
-    }
-    return moments.has_sound;
-}
-
 static void detect(TacetDenoiser* self, size_t index, bool is_due) {
     Channel* channel = &self->ahead->channels[index];
     TacetAnalyser* analyser = &self->analysers[TACET_SHORT_TRANSFORM];
     float* newest = channel->history + self->kept;
-    const bool has_sound = cancel_steady_tones(self, channel, newest);
+    TACET_ALIGNED float cancelled[TACET_HOP_ROOM];
+    const bool has_sound =
+        tacet_denoiser_split_dc(self, &channel->dc, channel->dry, 1, newest, cancelled);
+    if (tacet_hum_estimate(&channel->hum, channel->dry, cancelled)) {
+        self->samples->add(newest, cancelled, -1, self->hop, newest);
+    }
     if (has_sound) {
         tacet_stft_analyse(&analyser->stft, newest + self->hop, tacet_stft_bins(&analyser->stft),
                            &channel->frame.now);

@@ -145,6 +145,17 @@ static inline const TacetBands* tacet_denoiser_profile(const TacetDenoiser* self
                : NULL;
 }
 
+/// Makes a hop of input finite, and writes it without its DC to `rest`, and `share` of that DC to
+/// `offset`. Returns whether it has any sound.
+static inline bool tacet_denoiser_split_dc(const TacetDenoiser* self, TacetDc* dc, float* dry,
+                                           float share, float* rest, float* offset) {
+    const TacetMoments moments = self->samples->admit(dry, self->hop);
+    const float first = moments.has_sound ? tacet_dc_update(dc, moments) : 0;
+    self->samples->split_ramp(dry, first, moments.has_sound ? dc->offset : 0, share, self->hop,
+                              rest, offset);
+    return moments.has_sound;
+}
+
 /// Fills in `runner` and returns it, or NULL if the slot's weights cannot be trusted now.
 const TacetRunner* tacet_denoiser_runner(TacetDenoiser* self, TacetSlot slot, TacetRunner* runner);
 
