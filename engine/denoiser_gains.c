@@ -9,7 +9,7 @@
 #include <math.h>
 
 /// A long pause with steady noise is this much easier than speech in that noise.
-static const float pause_ease_db = 18;
+static const float pause_ease_db = 15;
 /// The SNR does not count echo, which is about this far under the speech when it is worth removing.
 static const float echo_snr_db = 10;
 
@@ -34,7 +34,7 @@ static unsigned choose_budget(TacetDenoiser* self) {
         if (self->channels[i].has_sound) {
             const float own_db = tacet_snr_wary_db(&state->snr);
             snr_db = fminf(snr_db, tacet_activity_is_pause(&state->activity)
-                                       ? fmaxf(own_db, 0) + pause_ease_db
+                                       ? fmaxf(own_db, TACET_TABLE_FIRST_DB - 5) + pause_ease_db
                                    : removes_echo ? fminf(own_db, echo_snr_db)
                                                   : own_db);
             is_onset |= tacet_activity_is_onset(&state->activity);

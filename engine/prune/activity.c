@@ -4,7 +4,7 @@
 
 enum {
     QUIET_HOPS = TACET_HOPS_A_SECOND / 5,
-    ONSET_HOPS = TACET_HOPS_A_SECOND / 8,
+    ONSET_HOPS = TACET_HOPS_A_SECOND / 12,
     VOICE_HASTE = 4, ///< An onset that proves to be a word ends this many times sooner.
     PAUSE_HOPS = 3 * TACET_HOPS_A_SECOND / 2,
 };
@@ -17,7 +17,7 @@ void tacet_activity_update(TacetActivity* self, float power, float voice) {
     const bool is_onset = self->quiet_hops >= QUIET_HOPS && power > onset_ratio * self->usual_power;
     const bool rises = power > rise_ratio * self->usual_power;
     const bool is_voice = voice > 0.5F;
-    const unsigned spent = voice > 0.9F ? VOICE_HASTE : 1;
+    const unsigned spent = voice > 0.8F ? VOICE_HASTE : 1;
     self->onset_hops = is_onset                   ? ONSET_HOPS
                        : self->onset_hops > spent ? self->onset_hops - spent
                                                   : 0;

@@ -10,12 +10,12 @@ static const float default_economy = 25;    ///< By the anchors below.
 static const float worst_case_economy = 75; ///< Up to the whole network's error at 0 dB SNR.
 static const float most_economy = 100;      ///< Whatever the fewest connections add.
 
-/// At the default, the allowance is what these shares add at these SNRs. It may fall from one to
-/// the next, since a smaller error is heard in a quieter room, but it never rises.
+/// At the default, the allowance is what these shares add at these SNRs. One allowance for them all
+/// would prune hardest in moderate noise, where small errors are still heard.
 static const struct {
     float snr_db;
     unsigned share;
-} anchors[] = {{3, 12}, {16, 8}, {27, TACET_LEAST_SHARE}};
+} anchors[] = {{2, 13}, {20, 8}, {28, TACET_LEAST_SHARE}};
 
 enum { ANCHORS = sizeof anchors / sizeof *anchors };
 
@@ -50,10 +50,9 @@ static float whole_error(Place place) {
     return place.below[0].whole + place.along * (place.below[1].whole - place.below[0].whole);
 }
 
-/// Rises evenly in decibels from `first` to `last`, as `place` goes from `from` to `to`.
+/// Moves evenly in decibels from `first` to `last`, as `place` goes from `from` to `to`.
 static float between(float place, float from, float to, float first, float last) {
-    return last > first && first > 0 ? first * powf(last / first, (place - from) / (to - from))
-                                     : first;
+    return first > 0 && last > 0 ? first * powf(last / first, (place - from) / (to - from)) : first;
 }
 
 static float anchor_error(const TacetModel* model, size_t anchor) {
@@ -85,7 +84,7 @@ static float allowance(const TacetModel* model, float snr_db, float economy) {
     const float rule = fmaxf(fminf(headroom, 1.001F * most), usual);
     return economy <= worst_case_economy
                ? between(economy, default_economy, worst_case_economy, usual, rule)
-               : between(economy, worst_case_economy, most_economy, rule, most);
+               : between(economy, worst_case_economy, most_economy, rule, fmaxf(most, rule));
 }
 
 unsigned tacet_share_needed(const TacetModel* model, float snr_db, float economy) {
