@@ -139,8 +139,10 @@ static void change_noise(TacetExample* self, TacetDraw* draw) {
     const bool rises = tacet_draw_chance(draw, 0.8F);
     tacet_scale_stretch(noise_of(self), rises ? 0 : change, rises ? change : SAMPLES,
                         tacet_draw_gain(draw, rises ? -50 : -35, -6));
-    if (rises && tacet_draw_chance(draw, 0.4F)) {
-        tacet_mute_wanted(self, change, SAMPLES);
+    // Even in mid-word, or the network takes noise that follows on for a voice that is held.
+    if (rises && tacet_draw_chance(draw, 0.5F)) {
+        tacet_scale_stretch(self->wanted, change, SAMPLES, 0);
+        tacet_scale_stretch(self->clean, change, SAMPLES, 0);
     }
 }
 
@@ -258,7 +260,7 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
         add_events(self, draw, loops.events);
     } else if (loops.music && !isinf(music_snr_db)) {
         add_music(self, draw, loops.music, music_snr_db);
-    } else if (tacet_draw_chance(draw, steady ? 0.04F : detects ? 0.25F : 0.12F)) {
+    } else if (tacet_draw_chance(draw, steady ? 0.04F : detects ? 0.25F : 0.17F)) {
         change_noise(self, draw);
     } else if (!steady && tacet_draw_chance(draw, 0.03F)) {
         gate_noise(self, draw);
