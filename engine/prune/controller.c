@@ -12,12 +12,16 @@ static const float most_economy = 100;      ///< Whatever the fewest connections
 
 /// At the default, the allowance is what these shares add at these SNRs. One allowance for them all
 /// would prune hardest in moderate noise, where small errors are still heard.
-static const struct {
+typedef struct {
     float snr_db;
     unsigned share;
-} anchors[] = {{2, 13}, {20, 8}, {28, TACET_LEAST_SHARE}};
+} Anchor;
 
-enum { ANCHORS = sizeof anchors / sizeof *anchors };
+enum { ANCHORS = 4 };
+
+/// A single network misses its smallest connections less than a chain does its last networks.
+static const Anchor single_anchors[ANCHORS] = {{2, 13}, {10, 8}, {22, 6}, {27, TACET_LEAST_SHARE}};
+static const Anchor chain_anchors[ANCHORS] = {{2, 15}, {13, 12}, {20, 8}, {28, TACET_LEAST_SHARE}};
 
 /// Just above economy 0, the allowance is this share of the default's.
 static const float strictest = 0.01F;
@@ -55,17 +59,18 @@ static float between(float place, float from, float to, float first, float last)
     return first > 0 && last > 0 ? first * powf(last / first, (place - from) / (to - from)) : first;
 }
 
-static float anchor_error(const TacetModel* model, size_t anchor) {
+static float anchor_error(const TacetModel* model, Anchor anchor) {
     const float rounding = 1.001F;
-    return rounding * added_error(place_of(model, anchors[anchor].snr_db), anchors[anchor].share);
+    return rounding * added_error(place_of(model, anchor.snr_db), anchor.share);
 }
 
 static float usual_allowance(const TacetModel* model, float snr_db) {
-    float allowed = anchor_error(model, ANCHORS - 1);
+    const Anchor* anchors = model->shape.networks > 1 ? chain_anchors : single_anchors;
+    float allowed = anchor_error(model, anchors[ANCHORS - 1]);
     for (size_t i = ANCHORS - 1; i > 0 && snr_db < anchors[i].snr_db; --i) {
         const float noisier_db = anchors[i - 1].snr_db;
         allowed = between(fmaxf(snr_db, noisier_db), anchors[i].snr_db, noisier_db, allowed,
-                          anchor_error(model, i - 1));
+                          anchor_error(model, anchors[i - 1]));
     }
     return allowed;
 }
