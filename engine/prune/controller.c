@@ -17,11 +17,9 @@ typedef struct {
     unsigned share;
 } Anchor;
 
-enum { ANCHORS = 4 };
-
 /// A single network misses its smallest connections less than a chain does its last networks.
-static const Anchor single_anchors[ANCHORS] = {{2, 13}, {10, 8}, {22, 6}, {27, TACET_LEAST_SHARE}};
-static const Anchor chain_anchors[ANCHORS] = {{2, 15}, {13, 12}, {20, 8}, {28, TACET_LEAST_SHARE}};
+static const Anchor single_anchors[] = {{2, 13}, {10, 8}, {22, 6}, {27, TACET_LEAST_SHARE}};
+static const Anchor chain_anchors[] = {{2, 13}, {20, 8}, {28, TACET_LEAST_SHARE}};
 
 /// Just above economy 0, the allowance is this share of the default's.
 static const float strictest = 0.01F;
@@ -65,9 +63,12 @@ static float anchor_error(const TacetModel* model, Anchor anchor) {
 }
 
 static float usual_allowance(const TacetModel* model, float snr_db) {
-    const Anchor* anchors = model->shape.networks > 1 ? chain_anchors : single_anchors;
-    float allowed = anchor_error(model, anchors[ANCHORS - 1]);
-    for (size_t i = ANCHORS - 1; i > 0 && snr_db < anchors[i].snr_db; --i) {
+    const bool is_chain = model->shape.networks > 1;
+    const Anchor* anchors = is_chain ? chain_anchors : single_anchors;
+    const size_t last =
+        (is_chain ? sizeof chain_anchors : sizeof single_anchors) / sizeof *anchors - 1;
+    float allowed = anchor_error(model, anchors[last]);
+    for (size_t i = last; i > 0 && snr_db < anchors[i].snr_db; --i) {
         const float noisier_db = anchors[i - 1].snr_db;
         allowed = between(fmaxf(snr_db, noisier_db), anchors[i].snr_db, noisier_db, allowed,
                           anchor_error(model, anchors[i - 1]));
