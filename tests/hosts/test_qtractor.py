@@ -3,6 +3,7 @@
 The session is saved, opened again without that file, and exported with Reduction automated.
 """
 
+import re
 import shutil
 import signal
 import struct
@@ -52,9 +53,12 @@ with Rig() as rig:
     type_value(rig, window, ECONOMY, "7.5")
 
     def is_saved() -> bool:
-        qtractor.process.send_signal(signal.SIGUSR1)
         text = session.read_text()
-        return 'index="6">7.5<' in text and "</session>" in text
+        # Qt writes attributes in a random order.
+        if re.search(r'index="6"[^>]*>7\.5<', text) and "</session>" in text:
+            return True
+        qtractor.process.send_signal(signal.SIGUSR1)
+        return False
 
     wait_for(is_saved, "the saved session", 1)
     qtractor.stop(signal.SIGKILL)
