@@ -1,5 +1,5 @@
-// Tells ThreadSanitizer what GLib's locks and thread pools order. GLib builds them on futexes, in
-// code that is not instrumented, so without this every use of them is reported as a race.
+// Tells ThreadSanitizer what GLib's locks, thread pools and main loop order. GLib builds them on
+// futexes, in code that is not instrumented, so without this any use of them may be called a race.
 // check.sh has the linker send the program's calls here.
 #include <glib.h>
 
@@ -82,5 +82,34 @@ WRAPPED(void, g_thread_pool_free, (GThreadPool * threads, gboolean immediate, gb
         __tsan_acquire(&pool->finished);
         g_free(pool);
     }
+}
+
+/// An idle callback comes after the call that added it.
+typedef struct {
+    GSourceFunc work;
+    void* data;
+    GDestroyNotify free_data;
+} Idle;
+
+static gboolean run_idle(void* data) {
+    __tsan_acquire(data);
+    const Idle* idle = data;
+    return idle->work(idle->data);
+}
+
+static void free_idle(void* data) {
+    Idle* idle = data;
+    if (idle->free_data != NULL) {
+        idle->free_data(idle->data);
+    }
+    g_free(idle);
+}
+
+WRAPPED(guint, g_idle_add_full,
+        (int priority, GSourceFunc work, void* data, GDestroyNotify free_data)) {
+    Idle* idle = g_new(Idle, 1);
+    *idle = (Idle){work, data, free_data};
+    __tsan_release(idle);
+    return __real_g_idle_add_full(priority, run_idle, idle, free_idle);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
