@@ -20,12 +20,6 @@ def start_display(rig: Rig, size: str) -> None:
     rig.env |= {"DISPLAY": f":{numbers[0]}", "NO_AT_BRIDGE": "1"}
 
 
-def start_jack(rig: Rig) -> None:
-    server = rig.env["JACK_DEFAULT_SERVER"]
-    rig.start("jackd", "-r", "-S", "-n", server, "-d", "dummy", "-p", "2048")
-    rig.output("jack_wait", "--wait", "--timeout", "120")
-
-
 def find_window(rig: Rig, name: str) -> str:
     """Waits for a window to show. xdotool's own search misses titles that are not ASCII."""
 

@@ -6,7 +6,8 @@ import wave
 from array import array
 
 from audio import MODEL, install
-from display import LEARN, REDUCTION, find_window, load_model, mouse, start_display, start_jack
+from display import LEARN, REDUCTION, find_window, load_model, mouse, start_display
+from jack_server import JackServer
 from rig import Program, Rig, wait_for
 
 
@@ -19,7 +20,7 @@ def meter(jalv: Program, symbol: str) -> float:
 with Rig() as rig:
     install(rig)
     start_display(rig, "1200x800")
-    start_jack(rig)
+    JackServer(rig, "-p", "2048")
     options = ["--print-controls", "--jack-name", "tacet"]
     jalv = rig.start("stdbuf", "-oL", "jalv.gtk3", *options, "urn:tacet:mono")
     window = find_window(rig, "^Tacet panel$")

@@ -10,7 +10,8 @@ import struct
 from pathlib import Path
 
 from audio import BUILD, MODEL, RATE, assert_matches, install, make_noisy, stream
-from display import ECONOMY, find_window, load_model, mouse, start_display, start_jack, type_value
+from display import ECONOMY, find_window, load_model, mouse, start_display, type_value
+from jack_server import JackServer
 from rig import Program, Rig, wait_for
 
 # Qtractor makes up for latency by starting a clip early, so the clip opens with silence.
@@ -36,7 +37,7 @@ def open_session(rig: Rig) -> tuple[Program, str]:
 with Rig() as rig:
     install(rig)
     start_display(rig, "1280x900")
-    start_jack(rig)
+    JackServer(rig, "-p", "2048")
     make_noisy(rig, "noisy.wav", "2")
     rig.output("sox", "-D", "noisy.wav", "padded.wav", "pad", f"{PAD}s", f"{PAD}s")
     session = rig.folder / "session.qtr"

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import sound
 import soundfile
+from jack_server import JackServer
 from rig import Program, Rig, wait_for
 
 HERE = Path(__file__).parent
@@ -76,32 +77,11 @@ class Listener:
         return check(self.take())
 
 
-class Jack:
-    """Synchronous, so that a late client delays the audio and loses none of it."""
-
+class Jack(JackServer):
     def __init__(
         self, rig: Rig, rate: int = sound.RATE, period: int = 256, inputs: int = 2
     ) -> None:
-        self.rig = rig
-        self.driver = ("-d", "dummy", "-r", str(rate), "-p", str(period), "-C", str(inputs))
-        self.start()
-        rig.last_steps.append(self.clean_up)
-
-    def start(self) -> None:
-        name = self.rig.env["JACK_DEFAULT_SERVER"]
-        self.server = self.rig.start("jackd", "-r", "-S", "-t", "2000", "-n", name, *self.driver)
-        self.wait_for_port("system:playback_2")
-
-    def clean_up(self) -> None:
-        # A killed server keeps one of the machine's few slots until its name is used again.
-        if self.server.process.returncode != 0:
-            self.start()
-            self.server.stop()
-        for leftover in Path("/dev/shm").glob(f"jack*_{self.rig.env['JACK_DEFAULT_SERVER']}_*"):
-            leftover.unlink()
-
-    def wait_for_port(self, port: str) -> None:
-        wait_for(lambda: port in self.rig.run("jack_lsp").stdout.split(), port)
+        super().__init__(rig, "-r", str(rate), "-p", str(period), "-C", str(inputs))
 
     def feed(self, *ports: str) -> None:
         """Plays the loop into the ports."""
