@@ -12,6 +12,9 @@ enum {
     WORD_HOPS = TACET_HOPS_A_SECOND / 25,
 };
 
+static const float most_modest_rise = 10;
+static const float least_trust = 0.2F;
+static const float burst_rate = 1.0F / TACET_HOPS_A_SECOND;
 static const float sudden_rate = 1.0F / (0.05F * TACET_HOPS_A_SECOND);
 static const float sudden_margin = 3;
 static const float sudden_growth = 2; ///< Noise that is still rising is not all seen yet.
@@ -57,16 +60,24 @@ static void follow_speech(TacetSnr* self, float voice, float power) {
     self->gap_hops = 0;
 }
 
+/// Noise under louder speech cannot be seen, so there a guess that it has risen counts for little.
+static void follow_noise(TacetSnr* self, float power, float share) {
+    const float usual = mean(&self->noise);
+    const float rise = fmaxf(power - usual, 0);
+    const float modest = fminf(rise, most_modest_rise * usual);
+    // A burst may be a word's first consonant, and one of those would spoil two seconds of the
+    // mean.
+    self->burst = self->sure_hops == WORD_HOPS ? 0 : self->burst + share * (rise - modest);
+    const float believed = burst_rate * self->burst;
+    self->burst -= believed;
+    add(&self->noise, fminf(power, usual) + fmaxf(share, least_trust) * modest + believed);
+    const float sure = fminf(power, usual) + share * share * share * rise;
+    self->sudden_noise += sudden_rate * (sure - self->sudden_noise);
+}
+
 void tacet_snr_update(TacetSnr* self, float voice, float speech_power, float noise_power) {
     follow_speech(self, voice, speech_power);
-    // Noise under louder speech cannot be seen, so there a guess that it has risen counts for
-    // little.
-    const float share = noise_power / (noise_power + speech_power + TACET_TINY);
-    const float usual = mean(&self->noise);
-    const float noise =
-        noise_power < usual ? noise_power : usual + share * share * share * (noise_power - usual);
-    add(&self->noise, noise);
-    self->sudden_noise += sudden_rate * (noise - self->sudden_noise);
+    follow_noise(self, noise_power, noise_power / (noise_power + speech_power + TACET_TINY));
 }
 
 static float over_noise_db(const TacetSnr* self, float noise) {

@@ -21,6 +21,7 @@ typedef struct {
     TacetRecentMean speech;
     TacetRecentMean noise;
     float sudden_noise; ///< Over the last 50 ms.
+    float burst;        ///< Noise power that counts slowly, and not at all once a voice is heard.
     float gap_power;    ///< The speech power in a gap, which counts only if speech follows soon.
     unsigned gap_hops;
     unsigned sure_hops; ///< For how long the voice has been clear.

@@ -1,4 +1,5 @@
 // The ranking, the controller, and the SNR estimate that drives it.
+#include "dsp/snr.h"
 #include "prune/controller.h"
 #include "rig.h"
 
@@ -189,6 +190,26 @@ TEST(the_snr_meter_is_near_the_truth_and_holds_through_pauses) {
     free(silence);
 }
 
+static void hear(TacetSnr* snr, unsigned hops, float speech_power, float noise_power) {
+    for (unsigned hop = 0; hop < hops; ++hop) {
+        tacet_snr_update(snr, speech_power > 0 ? 1 : 0, speech_power, noise_power);
+    }
+}
+
+TEST(a_burst_lowers_the_snr_unless_it_begins_a_word) {
+    for (int is_word = 0; is_word <= 1; ++is_word) {
+        TacetSnr snr = {0};
+        hear(&snr, 200, 0, 1);
+        hear(&snr, 400, 1000, 1);
+        hear(&snr, 100, 0, 1);
+        assert_between(tacet_snr_db(&snr, 0), 29.5, 30.5);
+        hear(&snr, 8, 0, 1000);
+        assert_at_most(tacet_snr_wary_db(&snr), 5);
+        hear(&snr, 200, is_word ? 1000 : 0, 1);
+        assert_between(tacet_snr_db(&snr, 0), is_word ? 25 : 16, is_word ? 30 : 20);
+    }
+}
+
 TEST(connections_regrow_within_200_ms_of_a_rise_in_noise) {
     float* calm = noisy_speech(SECONDS(8), 14);
     float* loud = noisy_speech(SECONDS(8), -1);
@@ -218,6 +239,7 @@ int main(void) {
         cmocka_unit_test(the_controller_prunes_slowly_holds_still_and_regrows_at_once),
         cmocka_unit_test(a_budget_overrides_economy_and_can_be_handed_back),
         cmocka_unit_test(the_snr_meter_is_near_the_truth_and_holds_through_pauses),
+        cmocka_unit_test(a_burst_lowers_the_snr_unless_it_begins_a_word),
         cmocka_unit_test(connections_regrow_within_200_ms_of_a_rise_in_noise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
