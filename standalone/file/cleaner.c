@@ -118,9 +118,9 @@ Cleaner* cleaner_new(const Request* request, AudioReader* reader, int output_typ
     self->latency = tacet_denoiser_latency(denoiser) + self->limiter.delay;
     self->queue_end = self->latency;
     self->frames_to_drop = self->latency;
-    self->look_ahead =
-        request->stream ? 0
-                        : TACET_LOOK_AHEAD_SECONDS * (size_t)audio_reader_format(reader)->rate_hz;
+    if (!request->stream && request->settings.controls.values[TACET_KEEP_MUSIC] > 0) {
+        self->look_ahead = TACET_LOOK_AHEAD_SECONDS * (size_t)audio_reader_format(reader)->rate_hz;
+    }
     self->queue_room = opening + (STEPS_PER_READ + 1) * self->group.step + 2 * self->latency;
     self->queue = g_malloc(bytes_of(self, self->queue_room));
     memset(self->queue, 0, bytes_of(self, self->latency));
@@ -145,7 +145,9 @@ bool cleaner_next(Cleaner* self, Block* block) {
         if (frames_waiting(self) < self->look_ahead + self->group.step && !self->has_read_all) {
             const double* frames = NULL;
             const size_t read = refill(self, STEPS_PER_READ * self->group.step, &frames);
-            denoisers_show(&self->group, tacet_denoiser_look_ahead, frames, read);
+            if (self->look_ahead > 0) {
+                denoisers_show(&self->group, tacet_denoiser_look_ahead, frames, read);
+            }
         }
         const size_t count = MIN(frames_waiting(self), self->group.step);
         if (count == 0) {
