@@ -7,11 +7,14 @@ static const float usual_step = 0.0022F;
 static const float weight_decay = 0.14F; ///< For each unit of the least step.
 /// Trained weights that are shaken as hard as new ones take this many steps to settle again.
 static const float settling_steps = 12000;
+/// However long it is, a run from trained weights only refines them.
+static const float most_care = 0.5F;
 
 /// The bounds on the step rise over the first 50 steps, and then fall evenly to nothing.
 static TacetRpropRule rule_now(const TacetTrainer* self) {
     const float rise = (float)(self->steps_done + 1) / 50;
-    const float care = self->continues ? fminf(1, sqrtf((float)self->steps / settling_steps)) : 1;
+    const float care =
+        self->continues ? fminf(most_care, sqrtf((float)self->steps / settling_steps)) : 1;
     const float least = usual_step * care * fminf(rise, 1 - tacet_trainer_share_done(self));
     return (TacetRpropRule){.grow = 1.2F,
                             .shrink = 0.7F,
