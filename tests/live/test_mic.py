@@ -114,11 +114,13 @@ def test_a_profile_or_model_file_is_used(rig, pulse, flag):
         return soundfile.read(rig.folder / "out.wav")[0][-len(sound.noisy()) :]
 
     sound.write_loop(rig.folder / "loop.wav", repeats=2)
-    soundfile.write(rig.folder / "loud.wav", 4 * (sound.noisy() - sound.speech()), sound.RATE)
-    rig.output(rig.tacet, "learn", "loud.wav", "loud.profile")
-    path = HERE / "../../presets/models/music.model" if flag == "--weights" else "loud.profile"
-    start_mic(rig, flag, path)
-    expected, usual = cleaned(flag, path), cleaned()
+    soundfile.write(rig.folder / "faint.wav", (sound.noisy() - sound.speech()) / 20, sound.RATE)
+    rig.output(rig.tacet, "learn", "faint.wav", "faint.profile")
+    path = HERE / "../../presets/models/music.model" if flag == "--weights" else "faint.profile"
+    # A speech model changes hardly more with a profile than with where its hops happen to fall.
+    model = () if flag == "--weights" else ("--model", "music")
+    start_mic(rig, *model, flag, path)
+    expected, usual = cleaned(*model, flag, path), cleaned(*model)
 
     def check(heard):
         assert sound.distance_db(heard, expected) < sound.distance_db(heard, usual) - 1
