@@ -28,6 +28,7 @@ static void change_transform(TacetDenoiser* self, TacetTransform transform) {
         TacetChannelState* state = &self->states[i];
         memset(&state->estimator, 0, sizeof state->estimator);
         memset(&state->steady, 0, sizeof state->steady);
+        memset(&state->music.detector.state, 0, sizeof state->music.detector.state);
         state->estimator.inference.has_output = true;
         for (size_t band = 0; band < TACET_BANDS; ++band) {
             state->estimator.inference.output.gains.gain.at[band] = sqrtf(state->share_left);

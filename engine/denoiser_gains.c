@@ -100,8 +100,11 @@ static void estimate(TacetDenoiser* self, size_t index, bool ends_frame) {
         tacet_activity_update(&state->activity, state->estimator.features.floor.total,
                               output->presence);
     }
-    if (hop.has_sound && self->detector && !self->is_warming_up && !self->looks_ahead) {
-        run_beside(self, state, TACET_DETECTOR_SLOT, &state->music.detector);
+    if (hop.has_sound && self->detectors[self->transform] && !self->is_warming_up &&
+        !self->looks_ahead) {
+        const bool is_long = self->transform == TACET_LONG_TRANSFORM;
+        run_beside(self, state, is_long ? TACET_LONG_DETECTOR_SLOT : TACET_DETECTOR_SLOT,
+                   &state->music.detector);
         tacet_music_update(&state->music.decision, state->music.detector.output.presence);
     }
     state->gate_gain =

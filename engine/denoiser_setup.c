@@ -2,10 +2,13 @@
 
 #include <string.h>
 
-/// A borrowed model still needs `music` and the detector beside it, unless it keeps music itself.
+/// A borrowed model still needs `music` and the detectors beside it, unless it keeps music itself.
 static TacetStatus load_models(TacetDenoiser* self, const TacetModel* only) {
     const bool needs_music = !only || only->shape.purpose == TACET_KEEPS_SPEECH;
-    TacetStatus status = needs_music ? tacet_model_detector(&self->detector) : TACET_OK;
+    TacetStatus status = TACET_OK;
+    for (TacetTransform i = 0; needs_music && status == TACET_OK && i < TACET_TRANSFORMS; ++i) {
+        status = tacet_model_detector(i, &self->detectors[i]);
+    }
     for (size_t kind = 0; status == TACET_OK && kind < TACET_MODEL_COUNT; ++kind) {
         if (!only || (needs_music && kind == TACET_MODEL_MUSIC)) {
             status = tacet_model_builtin((TacetModelKind)kind, &self->own_models[kind]);
@@ -44,8 +47,10 @@ static TacetGuard* guard_new(const TacetDenoiser* self, const TacetSetup* setup)
         most_networks = networks > most_networks ? networks : most_networks;
     }
     const TacetModel* slots[TACET_SLOTS] = {self->model, self->own_models[TACET_MODEL_MUSIC],
-                                            self->detector};
-    return tacet_guard_new(slots, self->detector ? TACET_SLOTS : 1, most_networks, setup);
+                                            self->detectors[TACET_SHORT_TRANSFORM],
+                                            self->detectors[TACET_LONG_TRANSFORM]};
+    return tacet_guard_new(slots, slots[TACET_DETECTOR_SLOT] ? TACET_SLOTS : 1, most_networks,
+                           setup);
 }
 
 static TacetStatus init(TacetDenoiser* self, const TacetSetup* setup) {
@@ -107,12 +112,12 @@ void tacet_denoiser_free(TacetDenoiser* self) {
     }
     for (size_t transform = 0; transform < TACET_TRANSFORMS; ++transform) {
         tacet_fft_destroy(&self->analysers[transform].stft.fft);
+        tacet_model_free(self->detectors[transform]);
     }
     tacet_guard_free(self->guard);
     for (size_t kind = 0; kind < TACET_MODEL_COUNT; ++kind) {
         tacet_model_free(self->own_models[kind]);
     }
-    tacet_model_free(self->detector);
     tacet_free(self->states);
     tacet_free(self->hums);
     tacet_free(self->ahead);

@@ -93,7 +93,7 @@ struct TacetDenoiser {
     TacetGuard* guard;
     const TacetModel* models[TACET_MODEL_COUNT]; ///< What each value of the `model` control runs.
     TacetModel* own_models[TACET_MODEL_COUNT];
-    TacetModel* detector; ///< NULL if no model needs one.
+    TacetModel* detectors[TACET_TRANSFORMS]; ///< NULL if no model needs them.
     TacetHum* hums;
     TacetLookAhead* ahead; ///< NULL until a recording needs it.
     TacetChannelState* states;

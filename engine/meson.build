@@ -53,7 +53,7 @@ engine_vector_sources = files(
 model_folder = '..' / 'presets' / 'models'
 builtin_models = configuration_data()
 builtin_models.set_quoted('TACET_MODEL_FOLDER', meson.current_source_dir() / model_folder)
-foreach name : ['voice', 'deep', 'music', 'fine', 'detector']
+foreach name : ['voice', 'deep', 'music', 'fine', 'detector', 'long_detector']
   model_file = model_folder / name + '.model'
   fs.read(model_file, encoding: 'latin_1') # Reading it makes meson watch it.
   builtin_models.set_quoted('TACET_HASH_OF_' + name.to_upper(), fs.hash(model_file, 'sha256'))

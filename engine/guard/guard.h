@@ -11,7 +11,13 @@ typedef struct TacetGuard TacetGuard;
 typedef struct TacetChain TacetChain;
 
 /// The models that run side by side. Only the first can change, is pruned, and is struck.
-typedef enum { TACET_MAIN_SLOT, TACET_MUSIC_SLOT, TACET_DETECTOR_SLOT, TACET_SLOTS } TacetSlot;
+typedef enum {
+    TACET_MAIN_SLOT,
+    TACET_MUSIC_SLOT,
+    TACET_DETECTOR_SLOT,
+    TACET_LONG_DETECTOR_SLOT,
+    TACET_SLOTS
+} TacetSlot;
 
 typedef enum {
     TACET_WEIGHTS_READY,  ///< Run the network.

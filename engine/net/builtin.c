@@ -26,6 +26,7 @@ EMBED(deep);
 EMBED(music);
 EMBED(fine);
 EMBED(detector);
+EMBED(long_detector);
 
 static TacetStatus unpack(const uint8_t* start, const uint8_t* end, TacetModel** out) {
     return tacet_model_unpack(start, (uintptr_t)end - (uintptr_t)start, out);
@@ -43,8 +44,10 @@ TacetStatus tacet_model_builtin(TacetModelKind kind, TacetModel** out) {
     return unpack(files[kind][0], files[kind][1], out);
 }
 
-TacetStatus tacet_model_detector(TacetModel** out) {
-    return unpack(tacet_detector_start, tacet_detector_end, out);
+TacetStatus tacet_model_detector(TacetTransform transform, TacetModel** out) {
+    return transform == TACET_LONG_TRANSFORM
+               ? unpack(tacet_long_detector_start, tacet_long_detector_end, out)
+               : unpack(tacet_detector_start, tacet_detector_end, out);
 }
 
 size_t tacet_builtin_latency(TacetModelKind kind, double rate_hz) {

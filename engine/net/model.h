@@ -62,8 +62,8 @@ void tacet_model_derive(TacetModel* self);
 /// Reads a file that is known to be whole, without the time that its checksum takes.
 TacetStatus tacet_model_unpack(const void* bytes, size_t size, TacetModel** out);
 
-/// Unpacks the built-in model that tells whether there is music.
-TacetStatus tacet_model_detector(TacetModel** out);
+/// Unpacks the built-in model that tells from a transform's features whether there is music.
+TacetStatus tacet_model_detector(TacetTransform transform, TacetModel** out);
 
 /// A budget counts sixteenths of a network, through the whole chain.
 static inline unsigned tacet_model_full_budget(const TacetModel* self) {

@@ -60,6 +60,10 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients l
 }
 
 static float draw_snr_db(TacetDraw* draw) {
+    // Music is mostly clean. Unless speech often is too, a detector takes a room's echo for music.
+    if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.3F)) {
+        return tacet_draw_between(draw, 25, 80);
+    }
     const float choice = tacet_draw_between(draw, 0, 1);
     if (choice < (is_steady(draw) ? 0.35F : 0.11F)) {
         return tacet_draw_between(draw, 45, 80);

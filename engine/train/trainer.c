@@ -37,9 +37,9 @@ void tacet_trainer_mix(const TacetTrainer* self, size_t thread, TacetDraw* draw,
         loops.events = has_events ? loops.events : &set->noise;
         loops.music = loops.music || !set->has_music ? loops.music : &set->music;
     }
-    // These two run beside any other model, on its transform.
+    // A model of steady noise runs beside any other, on its transform.
     const TacetTransform transform =
-        self->shape.purpose == TACET_KEEPS_SPEECH
+        self->shape.purpose != TACET_KEEPS_CHANGES
             ? self->shape.transform
             : (TacetTransform)tacet_random_below(&draw->random, TACET_TRANSFORMS);
     const TacetWorker* worker = &self->workers[thread];

@@ -73,7 +73,8 @@ static TacetStore* load_stores(const TacetModel* model, const TacetCoder* coder)
 }
 
 static size_t model_in(const Rig* self, TacetSlot slot) {
-    return (const size_t[TACET_SLOTS]){self->chosen, TACET_MODEL_MUSIC, RIG_DETECTOR}[slot];
+    return (const size_t[TACET_SLOTS]){self->chosen, TACET_MODEL_MUSIC, RIG_DETECTOR,
+                                       RIG_DETECTOR}[slot];
 }
 
 Rig* rig_new(TacetSetup setup) {

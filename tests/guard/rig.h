@@ -25,7 +25,7 @@ TacetCpu rig_best_cpu(void);
 TacetModel* rig_model(TacetShape shape, uint64_t seed);
 
 /// Holds models of the built-in ones' shapes, and starts on the first, with `music` and the
-/// detector in the side slots. A copy of `setup.model`, if there is one, takes that first place.
+/// detectors in the side slots. A copy of `setup.model`, if there is one, takes that first place.
 Rig* rig_new(TacetSetup setup);
 
 void rig_free(Rig* self);

@@ -145,8 +145,9 @@ TEST(struck_side_slots_are_refused_and_repaired_while_the_main_one_runs) {
         }
         assert_runs(rig, MOST_RECOVERY_HOPS);
         assert_true(rig_pristine(rig));
-        assert_int_equal(rig_run(rig, TACET_MUSIC_SLOT), TACET_WEIGHTS_READY);
-        assert_int_equal(rig_run(rig, TACET_DETECTOR_SLOT), TACET_WEIGHTS_READY);
+        for (TacetSlot slot = TACET_MUSIC_SLOT; slot < TACET_SLOTS; ++slot) {
+            assert_int_equal(rig_run(rig, slot), TACET_WEIGHTS_READY);
+        }
         rig_free(rig);
     }
 }
