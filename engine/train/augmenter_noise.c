@@ -17,6 +17,7 @@ typedef enum {
     WIND,
     STEPS,
     CALLS,
+    RUMBLE,
     KINDS
 } NoiseKind;
 
@@ -29,13 +30,14 @@ static const struct {
     [RECORDED] = {{0, 0}, 0.15F},  [CALLS] = {{0.07F, 0}, 0.4F},   [EVENTS] = {{0.14F, 0}, 0.5F},
     [STEADIED] = {{0.04F, 0.33F}}, [HISS] = {{0.07F, 0.63F}},      [HUM] = {{0.04F, 1}},
     [BABBLE] = {{0.1F, 0}, 0.9F},  [CLATTER] = {{0.11F, 0}, 0.6F}, [TONES] = {{0.05F, 0}, 0.6F},
-    [WIND] = {{0.04F, 0}},         [STEPS] = {{0, 0}, 0.4F},
+    [WIND] = {{0.04F, 0}},         [STEPS] = {{0, 0}, 0.4F},       [RUMBLE] = {{0, 0}, 1},
 };
 
 static NoiseKind choose_noise(TacetDraw* draw) {
-    // Hiss must not hide music from a detector, nor babble or footsteps pass for it.
-    if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.4F)) {
-        static const NoiseKind trying[] = {HISS, HISS, BABBLE, STEPS, STEPS};
+    // Hiss must not hide music from a detector, nor babble or footsteps pass for it. Nor must
+    // rumble, in which a room's modes ring like bass notes.
+    if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.5F)) {
+        static const NoiseKind trying[] = {HISS, HISS, BABBLE, STEPS, STEPS, RUMBLE, RUMBLE};
         return trying[tacet_random_below(&draw->random, sizeof trying / sizeof *trying)];
     }
     float choice = tacet_draw_between(draw, 0, 1);
@@ -69,7 +71,7 @@ static void make_steps(TacetDraw* draw, TacetSource source) {
 }
 
 static void make_noise(TacetDraw* draw, NoiseKind kind, TacetSource source) {
-    if (kind == HISS || kind == WIND) {
+    if (kind == HISS || kind == WIND || kind == RUMBLE) {
         tacet_synth_hiss(draw, 1, source.samples, source.count);
     } else if (kind == HUM) {
         tacet_synth_hum(draw, source.samples, source.count);
@@ -95,23 +97,34 @@ static void make_noise(TacetDraw* draw, NoiseKind kind, TacetSource source) {
     }
 }
 
+static TacetTone draw_tone(TacetDraw* draw, NoiseKind kind) {
+    TacetTone tone = {tacet_draw_between(draw, 0, 8)};
+    const bool is_low = kind == WIND || kind == RUMBLE;
+    tone.tilt_db_an_octave = kind == HISS ? tacet_draw_between(draw, -7, 2)
+                             : is_low     ? tacet_draw_between(draw, -12, -3)
+                                          : tacet_draw_between(draw, -2, 2);
+    if (kind == RUMBLE) {
+        tone.low_cut_hz = tacet_draw_ratio(draw, 25, 120);
+        tone.high_cut_hz = tacet_draw_ratio(draw, 70, 700);
+        return tone;
+    }
+    tone.low_cut_hz =
+        kind == WIND || tacet_draw_chance(draw, 0.25F) ? tacet_draw_ratio(draw, 30, 400) : 12;
+    tone.high_cut_hz =
+        tacet_draw_chance(draw, 0.15F) ? tacet_draw_ratio(draw, 800, 12000) : TACET_NO_CUT_HZ;
+    return tone;
+}
+
 void tacet_augmenter_noise(TacetAugmenter* self, TacetDraw* draw, TacetLoop* loop) {
     const NoiseKind kind = choose_noise(draw);
-    const bool is_made_up = kind == HUM || kind == HISS || kind == WIND || kind == TONES;
+    const bool is_made_up =
+        kind == HUM || kind == HISS || kind == WIND || kind == RUMBLE || kind == TONES;
     make_noise(draw, kind, tacet_loop_begin(self, draw, is_made_up ? 0 : 0.8F));
     tacet_loop_transform(self, 0);
     if (kind == STEADIED) {
         tacet_loop_make_steady(self, draw);
     }
-    TacetTone tone = {tacet_draw_between(draw, 0, 8)};
-    tone.tilt_db_an_octave = kind == HISS   ? tacet_draw_between(draw, -7, 2)
-                             : kind == WIND ? tacet_draw_between(draw, -12, -3)
-                                            : tacet_draw_between(draw, -2, 2);
-    tone.low_cut_hz =
-        kind == WIND || tacet_draw_chance(draw, 0.25F) ? tacet_draw_ratio(draw, 30, 400) : 12;
-    tone.high_cut_hz =
-        tacet_draw_chance(draw, 0.15F) ? tacet_draw_ratio(draw, 800, 12000) : TACET_NO_CUT_HZ;
-    tacet_loop_change_tone(self, draw, tone);
+    tacet_loop_change_tone(self, draw, draw_tone(draw, kind));
     if (tacet_draw_chance(draw, noise_kinds[kind].in_room)) {
         tacet_loop_add_room(self, draw, -8, false);
     }
