@@ -71,7 +71,8 @@ class Engine:
         for setting in settings:
             name, _, text = setting.partition("=")
             self.settings[name] = self._parse(name, text)
-            self.command += self._flags(name, text)
+            if not (weights and name == "model"):  # The command takes one or the other.
+                self.command += self._flags(name, text)
         self.model = Pointer()
         if weights:
             data = weights.read_bytes()
