@@ -190,7 +190,7 @@ static void add_music(TacetExample* self, TacetDraw* draw, const TacetLoop* musi
 /// The SNR of the music to add, or infinity for none. It may lower the noise.
 static float draw_music_snr_db(TacetExample* self, TacetDraw* draw) {
     if (draw->purpose != TACET_DETECTS_MUSIC) {
-        return tacet_draw_chance(draw, 0.1F) ? tacet_draw_between(draw, 4, 24) : INFINITY;
+        return tacet_draw_chance(draw, 0.06F) ? tacet_draw_between(draw, 4, 24) : INFINITY;
     }
     if (tacet_draw_chance(draw, 0.6F)) {
         return INFINITY;
@@ -264,7 +264,7 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
         add_events(self, draw, loops.events);
     } else if (loops.music && !isinf(music_snr_db)) {
         add_music(self, draw, loops.music, music_snr_db);
-    } else if (tacet_draw_chance(draw, steady ? 0.04F : 0.25F)) {
+    } else if (tacet_draw_chance(draw, steady ? 0.04F : detects ? 0.25F : 0.17F)) {
         change_noise(self, draw);
     } else if (!steady && tacet_draw_chance(draw, 0.03F)) {
         gate_noise(self, draw);
