@@ -40,6 +40,7 @@ typedef struct {
     TacetLossBins output[TACET_LOSS_FRAMES];
     TacetBandTrack clean_power;
     TacetBandTrack output_power;
+    TacetBandTrack noise_power;    ///< Of all that is to go, late echo too.
     TacetBandTrack power_gradient; ///< The gradient for `output_power`.
 } TacetLoss;
 

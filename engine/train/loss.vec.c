@@ -8,7 +8,7 @@ static const float spectral_weight = 1.1F;
 static const double error_weight = 1.2;
 static const float loudness_weight = 4;
 static const float envelope_weight = 22;
-static const float soft_speech_weight = 12;
+static const float soft_speech_weight = 16;
 
 static const float complex_share = 0.06F; ///< Of the spectral term; the rest heeds magnitude alone.
 static const float loss_of_speech = 2.2F; ///< How much more a bin that is too quiet counts.
@@ -39,6 +39,18 @@ static void analyse(TacetLoss* self, const float* samples, size_t bins_used, Tac
         }
         band_power[band] = sum;
     }
+}
+
+static void analyse_noise(TacetLoss* self, const TacetExample* example, size_t frame,
+                          size_t bins_used) {
+    const size_t start = frame * TACET_LOSS_HOP;
+    TACET_ALIGNED float noise[TACET_LOSS_SIZE];
+    for (size_t i = 0; i < TACET_LOSS_SIZE; i += LANES) {
+        vec_store(noise + i, vec_load(example->samples + TACET_EXAMPLE_LEAD + start + i) -
+                                 vec_load(example->clean + start + i));
+    }
+    TacetLossBins bins;
+    analyse(self, noise, bins_used, &bins, self->noise_power.at[frame]);
 }
 
 static float error_power(const TacetLoss* self, size_t frame, size_t bins_used) {
@@ -108,6 +120,7 @@ static double evaluate(TacetLoss* self, const TacetExample* example, const float
                 self->clean_power.at[frame]);
         analyse(self, output + start, bins_used, &self->output[frame],
                 self->output_power.at[frame]);
+        analyse_noise(self, example, frame, bins_used);
         error += (double)error_power(self, frame, bins_used) / TACET_LOSS_FRAMES;
     }
     double loss = error_weight * log(1 + error / least_error);
@@ -115,10 +128,9 @@ static double evaluate(TacetLoss* self, const TacetExample* example, const float
         (float)(2 * error_weight / ((error + least_error) * TACET_LOSS_FRAMES));
 
     memset(&self->power_gradient, 0, sizeof self->power_gradient);
-    loss +=
-        add_loudness_term(self, example->speech_weight * loudness_weight) +
-        add_envelope_term(self, example->speech_weight * envelope_weight) +
-        add_soft_speech_term(self, example->snr_db, example->speech_weight * soft_speech_weight);
+    loss += add_loudness_term(self, example->speech_weight * loudness_weight) +
+            add_envelope_term(self, example->speech_weight * envelope_weight) +
+            add_soft_speech_term(self, example->speech_weight * soft_speech_weight);
 
     const float too_quiet = example->limits.echo_floor < 1 || example->speech_weight < 1
                                 ? loss_of_other
