@@ -30,7 +30,7 @@ static const struct {
     [RECORDED] = {{0, 0}, 0.15F},  [CALLS] = {{0.07F, 0}, 0.4F},   [EVENTS] = {{0.14F, 0}, 0.5F},
     [STEADIED] = {{0.04F, 0.33F}}, [HISS] = {{0.07F, 0.63F}},      [HUM] = {{0.04F, 1}},
     [BABBLE] = {{0.1F, 0}, 0.9F},  [CLATTER] = {{0.11F, 0}, 0.6F}, [TONES] = {{0.05F, 0}, 0.6F},
-    [WIND] = {{0.04F, 0}},         [STEPS] = {{0, 0}, 0.4F},       [RUMBLE] = {{0, 0}, 1},
+    [WIND] = {{0.04F, 0}},         [STEPS] = {{0, 0}, 0.4F},       [RUMBLE] = {{0.03F, 0}, 1},
 };
 
 static NoiseKind choose_noise(TacetDraw* draw) {

@@ -1,5 +1,6 @@
 #include "train/mixer.h"
 
+#include "train/codec.h"
 #include "train/pauses.h"
 
 #include <math.h>
@@ -59,7 +60,11 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients l
     }
 }
 
-static float draw_snr_db(TacetDraw* draw) {
+static float draw_snr_db(TacetDraw* draw, bool removes_echo) {
+    // Noise would hide the echo's tail, and most rooms that need `dereverb` are fairly quiet.
+    if (removes_echo && tacet_draw_chance(draw, 0.35F)) {
+        return tacet_draw_between(draw, 20, 70);
+    }
     // Music is mostly clean. Unless speech often is too, a detector takes a room's echo for music.
     if (draw->purpose == TACET_DETECTS_MUSIC && tacet_draw_chance(draw, 0.3F)) {
         return tacet_draw_between(draw, 25, 80);
@@ -71,7 +76,7 @@ static float draw_snr_db(TacetDraw* draw) {
     if (is_steady(draw)) {
         return tacet_draw_between(draw, 3, 35);
     }
-    return choice < 0.24F ? tacet_draw_between(draw, 18, 40) : tacet_draw_between(draw, -4, 20);
+    return choice < 0.25F ? tacet_draw_between(draw, 18, 45) : tacet_draw_between(draw, -4, 20);
 }
 
 static void learn_profile(TacetExample* self, TacetDraw* draw, const TacetLoop* loop, float gain,
@@ -254,7 +259,7 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
     memset(self->samples, 0, sizeof self->samples);
     memset(self->music_hops, 0, sizeof self->music_hops);
 
-    self->snr_db = draw_snr_db(draw);
+    self->snr_db = draw_snr_db(draw, loops.wanted->has_echo && self->limits.echo_floor < 1);
     const float music_snr_db = loops.music ? draw_music_snr_db(self, draw) : INFINITY;
     const bool has_events = !steady && isinf(music_snr_db) && tacet_draw_chance(draw, 0.14F);
     self->snr_db = has_events ? tacet_draw_between(draw, 15, 60) : self->snr_db;
@@ -279,6 +284,9 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
     }
     const bool clips = self->snr_db > 8 && tacet_draw_chance(draw, 0.05F);
     join(self, clips ? tacet_draw_ratio(draw, 1.5F, 5) : INFINITY);
+    if (tacet_draw_chance(draw, 0.08F)) {
+        tacet_add_codec(self, draw, &profiler.stft->fft, tacet_draw_between(draw, 4, 20));
+    }
 }
 
 void tacet_mix_plain(TacetExample* self, TacetIngredients loops, float snr_db,

@@ -43,18 +43,25 @@ size_t tacet_mute_wanted(TacetExample* self, size_t start, size_t length) {
     return end;
 }
 
+static void add_breath(TacetExample* self, TacetDraw* draw, size_t start, size_t count) {
+    float breath[TACET_LONGEST_BREATH] = {0};
+    tacet_synth_breath(draw, tacet_draw_gain(draw, -40, -18), breath, count);
+    for (size_t i = 0; i < count; ++i) {
+        self->wanted[start + i] += breath[i];
+        self->clean[start + i] += breath[i];
+    }
+}
+
 void tacet_add_pause(TacetExample* self, TacetDraw* draw, size_t start, size_t length) {
     const size_t end = tacet_mute_wanted(self, start, length);
-    const size_t count = tacet_draw_samples(draw, 0.18F, 0.59F);
-    const size_t lead = count + tacet_draw_samples(draw, 0, 0.15F);
-    if (isinf(self->snr_db) || end > SAMPLES || end < start + lead ||
-        !tacet_draw_chance(draw, 0.7F)) {
+    const size_t count = (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.18F, 1.19F));
+    const size_t lead = count + (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.01F, 0.6F));
+    if (isinf(self->snr_db) || end > SAMPLES) {
         return;
     }
-    float breath[TACET_LONGEST_BREATH] = {0};
-    tacet_synth_breath(draw, tacet_draw_gain(draw, -38, -18), breath, count);
-    for (size_t i = 0; i < count; ++i) {
-        self->wanted[end - lead + i] += breath[i];
-        self->clean[end - lead + i] += breath[i];
+    if (end >= start + lead && tacet_draw_chance(draw, 0.8F)) {
+        add_breath(self, draw, end - lead, count);
+    } else if (start > 0 && end >= start + count) {
+        add_breath(self, draw, start, count);
     }
 }

@@ -11,7 +11,7 @@ void tacet_scale_stretch(float* samples, size_t start, size_t length, float gain
 /// where it ends.
 size_t tacet_mute_wanted(TacetExample* self, size_t start, size_t length);
 
-/// Most recordings have had their breaths cut out, so some pauses end in a made-up one.
+/// Most recordings have had their breaths cut out, so some pauses end or begin with a made-up one.
 void tacet_add_pause(TacetExample* self, TacetDraw* draw, size_t start, size_t length);
 
 #endif

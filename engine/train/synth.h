@@ -21,9 +21,9 @@ void tacet_synth_melody(TacetDraw* draw, float* samples, size_t count);
 /// A pattern on a few tuned and untuned drums.
 void tacet_synth_drums(TacetDraw* draw, float* samples, size_t count);
 
-enum { TACET_LONGEST_BREATH = TACET_TRAINING_RATE * 6 / 10 };
+enum { TACET_LONGEST_BREATH = TACET_TRAINING_RATE * 6 / 5 };
 
-/// One breath in, of at most TACET_LONGEST_BREATH samples.
+/// One breath, through the mouth or the nose, of at most TACET_LONGEST_BREATH samples.
 void tacet_synth_breath(TacetDraw* draw, float rms, float* samples, size_t count);
 
 /// Long, high and rough vowels.

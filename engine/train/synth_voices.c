@@ -155,8 +155,10 @@ void tacet_synth_breath(TacetDraw* draw, float rms, float* samples, size_t count
     for (size_t i = count - 1; i > 0; --i) {
         shaped[i] -= emphasis * shaped[i - 1];
     }
-    const float gain = rms / sqrtf(tacet_sum_of_squares(shaped, count) / (float)count);
-    const float hiss = rms * tacet_draw_gain(draw, -12, 3);
+    const bool is_nasal = tacet_draw_chance(draw, 0.3F);
+    const float gain =
+        (is_nasal ? 0.3F : 1) * rms / sqrtf(tacet_sum_of_squares(shaped, count) / (float)count);
+    const float hiss = rms * tacet_draw_gain(draw, is_nasal ? 0 : -12, 3);
     const float brightness = tacet_draw_ratio(draw, 0.25F, 0.9F);
     float air = 0;
     for (size_t i = 0; i < count; ++i) {

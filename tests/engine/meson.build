@@ -5,7 +5,7 @@ foreach name : ['controls', 'model_file', 'music', 'pruning', 'robustness', 'roo
 endforeach
 
 if has_trainer
-  foreach name : ['gradient', 'training']
+  foreach name : ['codec', 'gradient', 'training']
     test('trainer ' + name, executable(name, name + '.c',
       dependencies: [trainer_dep, engine_private_dep, support_dep]), suite: 'trainer', timeout: 120)
   endforeach
