@@ -1,6 +1,7 @@
 """Checks that cleaning does not hurt a speech recogniser: Debian's PocketSphinx, for English."""
 
 import math
+import re
 import shutil
 import subprocess
 import tempfile
@@ -8,7 +9,16 @@ from pathlib import Path
 
 import numpy as np
 from context import Context
-from signals import RATE, Signal, noise_under, resample, room_tone, sentence
+from signals import (
+    RATE,
+    Signal,
+    at_speech_level,
+    noise_under,
+    read,
+    resample,
+    room_tone,
+    sentence,
+)
 
 RECOGNISER = "pocketsphinx_batch"
 RECOGNISER_RATE = 16000
@@ -51,21 +61,31 @@ def edit_distance(reference: list[str], heard: list[str]) -> int:
     return row[-1]
 
 
+def written_words(path: Path) -> list[str]:
+    return re.findall(r"[\w']+", path.read_text(encoding="utf-8").lower())
+
+
 def word_errors(context: Context) -> None:
-    """word errors before and after, against the recogniser's reading of the clean speech"""
+    """word errors before and after, against each NAME.txt or else the clean speech's reading"""
     speech = context.files("speech")
     noises = list(context.noises().values())
     turns = context.some(range(max(len(speech), len(noises))))
-    voices = [sentence(speech, turn, 10) for turn in turns]
-    references = transcribe(voices)
+    if any(path.with_suffix(".txt").exists() for path in speech):
+        paths = [speech[turn % len(speech)] for turn in turns]
+        voices = [at_speech_level(read(path)) for path in paths]
+        references = [written_words(path.with_suffix(".txt")) for path in paths]
+        conditions = {"clean": voices}
+    else:
+        voices = [sentence(speech, turn, 10) for turn in turns]
+        references = transcribe(voices)
+        # Any change then counts as an error. Faint hiss shows how far the reading moves by chance.
+        conditions = {"clean, with hiss 50 dB down": [v + room_tone(len(v)) for v in voices]}
     words = sum(map(len, references))
 
     def error_rate(recordings: list[Signal]) -> float:
         pairs = zip(references, transcribe(recordings), strict=True)
         return 100 * sum(edit_distance(*pair) for pair in pairs) / words if words else math.nan
 
-    # Clean input is the reference itself. Faint hiss shows how far the reading moves by chance.
-    conditions = {"clean, with hiss 50 dB down": [v + room_tone(len(v)) for v in voices]}
     for snr_db in (20, 10):
         conditions[f"at {snr_db} dB SNR"] = [
             voice + noise_under(voice, noises[turn % len(noises)], snr_db)
