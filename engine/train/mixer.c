@@ -144,13 +144,12 @@ static float place_noise(TacetExample* self, TacetDraw* draw, TacetIngredients l
 }
 
 static void change_noise(TacetExample* self, TacetDraw* draw) {
+    const size_t change = tacet_draw_samples(draw, 0.3F, 2.5F);
     const bool rises = tacet_draw_chance(draw, 0.8F);
-    // The floor takes over a second to rise, and the network must see what comes after that.
-    const size_t change = tacet_draw_samples(draw, 0.3F, rises ? 1.6F : 2.5F);
     tacet_scale_stretch(noise_of(self), rises ? 0 : change, rises ? change : SAMPLES,
-                        tacet_draw_gain(draw, rises ? -70 : -35, -6));
+                        tacet_draw_gain(draw, rises ? -50 : -35, -6));
     // Even in mid-word, or the network takes noise that follows on for a voice that is held.
-    if (rises && tacet_draw_chance(draw, 0.6F)) {
+    if (rises && tacet_draw_chance(draw, 0.5F)) {
         tacet_scale_stretch(self->wanted, change, SAMPLES, 0);
         tacet_scale_stretch(self->clean, change, SAMPLES, 0);
     }
