@@ -57,7 +57,7 @@ static void make_steps(TacetDraw* draw, TacetSource source) {
     } else {
         tacet_source_find(draw, TACET_SOUND_NOISE, 6, 25, source);
     }
-    const size_t period = (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.18F, 1.2F));
+    const size_t period = tacet_draw_duration(draw, 0.18F, 1.2F);
     size_t peak = 0;
     for (size_t i = TACET_FADE_SAMPLES; i + period < source.count; ++i) {
         peak = fabsf(source.samples[i]) > fabsf(source.samples[peak]) ? i : peak;

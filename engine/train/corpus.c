@@ -100,7 +100,7 @@ void tacet_draw_stretch(TacetDraw* draw, TacetSoundKind kind, float gain, float*
         done += part;
         // A short sound, such as one click, would turn into a buzz if it repeated with no gap.
         if (recording->count < TACET_TRAINING_RATE) {
-            done += (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.02F, 1.2F));
+            done += tacet_draw_duration(draw, 0.02F, 1.2F);
         }
     }
 }

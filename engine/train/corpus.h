@@ -50,6 +50,11 @@ static inline size_t tacet_draw_samples(TacetDraw* draw, float least_seconds, fl
 /// Uniform in the logarithm.
 float tacet_draw_ratio(TacetDraw* draw, float low, float high);
 
+/// A number of samples, drawn evenly on a logarithmic scale.
+static inline size_t tacet_draw_duration(TacetDraw* draw, float low_seconds, float high_seconds) {
+    return (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, low_seconds, high_seconds));
+}
+
 /// A gain, uniform in decibels.
 float tacet_draw_gain(TacetDraw* draw, float low_db, float high_db);
 

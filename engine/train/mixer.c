@@ -33,6 +33,10 @@ static float* noise_of(TacetExample* self) {
     return self->samples + TACET_EXAMPLE_LEAD;
 }
 
+static bool removes_echo(const TacetExample* self, const TacetWantedLoop* wanted) {
+    return wanted->has_echo && self->limits.echo_floor < 1;
+}
+
 static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients loops) {
     const TacetWantedLoop* wanted = loops.wanted;
     memset(self->wanted, 0, sizeof self->wanted);
@@ -46,7 +50,7 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients l
         add_loop(self->wanted, &wanted->loop, offset, 1);
     }
     memcpy(self->clean, self->wanted, sizeof self->clean);
-    if (!is_absent && wanted->has_echo && self->limits.echo_floor < 1) {
+    if (!is_absent && removes_echo(self, wanted)) {
         add_loop(self->clean, &wanted->late_echo, offset, -1);
     }
     if (tacet_draw_chance(draw, is_steady(draw) ? 0.15F : 0.65F)) {
@@ -55,14 +59,13 @@ static void place_wanted(TacetExample* self, TacetDraw* draw, TacetIngredients l
     }
     if (tacet_draw_chance(draw, is_steady(draw) ? 0.1F : 0.25F)) {
         const size_t start = tacet_draw_samples(draw, 0, 3);
-        tacet_add_pause(self, draw, start,
-                        (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.3F, 2)));
+        tacet_add_pause(self, draw, start, tacet_draw_duration(draw, 0.3F, 2));
     }
 }
 
-static float draw_snr_db(TacetDraw* draw, bool removes_echo) {
+static float draw_snr_db(TacetDraw* draw, bool echo_goes) {
     // Noise would hide the echo's tail, and most rooms that need `dereverb` are fairly quiet.
-    if (removes_echo && tacet_draw_chance(draw, 0.35F)) {
+    if (echo_goes && tacet_draw_chance(draw, 0.35F)) {
         return tacet_draw_between(draw, 20, 70);
     }
     // Music is mostly clean. Unless speech often is too, a detector takes a room's echo for music.
@@ -227,7 +230,7 @@ static void gate_noise(TacetExample* self, TacetDraw* draw) {
 
 /// Unless noise fades in too, a detector learns that whatever fades in is music.
 static void fade_in(TacetExample* self, TacetDraw* draw) {
-    const size_t length = (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.003F, 0.4F));
+    const size_t length = tacet_draw_duration(draw, 0.003F, 0.4F);
     for (size_t i = 0; i < length; ++i) {
         const float along = (float)(i + 1) / (float)length;
         noise_of(self)[i] *= along * along;
@@ -259,7 +262,7 @@ void tacet_mix_varied(TacetExample* self, TacetDraw* draw, TacetIngredients loop
     memset(self->samples, 0, sizeof self->samples);
     memset(self->music_hops, 0, sizeof self->music_hops);
 
-    self->snr_db = draw_snr_db(draw, loops.wanted->has_echo && self->limits.echo_floor < 1);
+    self->snr_db = draw_snr_db(draw, removes_echo(self, loops.wanted));
     const float music_snr_db = loops.music ? draw_music_snr_db(self, draw) : INFINITY;
     const bool has_events = !steady && isinf(music_snr_db) && tacet_draw_chance(draw, 0.14F);
     self->snr_db = has_events ? tacet_draw_between(draw, 15, 60) : self->snr_db;

@@ -54,8 +54,8 @@ static void add_breath(TacetExample* self, TacetDraw* draw, size_t start, size_t
 
 void tacet_add_pause(TacetExample* self, TacetDraw* draw, size_t start, size_t length) {
     const size_t end = tacet_mute_wanted(self, start, length);
-    const size_t count = (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.18F, 1.19F));
-    const size_t lead = count + (size_t)(TACET_TRAINING_RATE * tacet_draw_ratio(draw, 0.01F, 0.6F));
+    const size_t count = tacet_draw_duration(draw, 0.18F, 1.19F);
+    const size_t lead = count + tacet_draw_duration(draw, 0.01F, 0.6F);
     if (isinf(self->snr_db) || end > SAMPLES) {
         return;
     }

@@ -67,7 +67,7 @@ static void add_beeps(TacetDraw* draw, float* samples, size_t count) {
     const float sweep = tacet_draw_chance(draw, 0.25F) ? tacet_draw_between(draw, 0.1F, 0.4F) : 0;
     const float sweep_step = tacet_draw_ratio(draw, 0.3F, 6) / rate;
     const size_t length = (size_t)(rate * (sweep > 0 ? 4 : tacet_draw_ratio(draw, 0.05F, 1.2F)));
-    const size_t period = length + (size_t)(rate * tacet_draw_ratio(draw, 0.04F, 1.5F));
+    const size_t period = length + tacet_draw_duration(draw, 0.04F, 1.5F);
     Cycle cycle = {0};
     shape_instrument(draw, 1.5F * hz, &cycle);
     double phases[2] = {0};
@@ -92,7 +92,7 @@ static void add_bells(TacetDraw* draw, float* samples, size_t count) {
     for (size_t ring = 1; ring < MAX_RINGS; ++ring) {
         ratios[ring] = tacet_draw_ratio(draw, 1.1F, 6);
     }
-    for (size_t at = 0; at < count; at += (size_t)(rate * tacet_draw_ratio(draw, 0.3F, 3))) {
+    for (size_t at = 0; at < count; at += tacet_draw_duration(draw, 0.3F, 3)) {
         const float note = tacet_draw_chance(draw, 0.5F) ? 0.8F * hz : hz;
         for (size_t ring = 0; ring < MAX_RINGS; ++ring) {
             add_ring(note * ratios[ring], seconds / sqrtf(ratios[ring]),
@@ -124,7 +124,7 @@ void tacet_synth_room(TacetDraw* draw, float* response, size_t count) {
     const float decay_seconds = tacet_draw_ratio(draw, 0.2F, 1.3F);
     const float decay = expf(-6.9F / (decay_seconds * rate));
     const float dulling = expf(-tacet_draw_between(draw, 1, 6) / (decay_seconds * rate));
-    const size_t gap = (size_t)(rate * tacet_draw_ratio(draw, 0.002F, 0.015F));
+    const size_t gap = tacet_draw_duration(draw, 0.002F, 0.015F);
     float amplitude = tacet_draw_gain(draw, -6, 8) * sqrtf(1 - decay * decay);
     response[0] = 1;
     for (size_t i = 0; i < 8; ++i) {

@@ -61,12 +61,12 @@ void tacet_synth_notes(TacetDraw* draw, bool sung, float* samples, size_t count)
         const size_t wanted = (size_t)(rate * seconds * tacet_draw_ratio(draw, 0.5F, 2));
         const size_t length = wanted < count - at ? wanted : count - at;
         add_note(draw, sung, middle_hz * tacet_draw_ratio(draw, 0.75F, 1.4F), samples + at, length);
-        at += length + (size_t)(rate * tacet_draw_ratio(draw, 0.001F, 0.3F));
+        at += length + tacet_draw_duration(draw, 0.001F, 0.3F);
     }
 }
 
 void tacet_synth_melody(TacetDraw* draw, float* samples, size_t count) {
-    const size_t beat = (size_t)(rate * tacet_draw_ratio(draw, 0.12F, 0.5F));
+    const size_t beat = tacet_draw_duration(draw, 0.12F, 0.5F);
     const float key_hz = tacet_draw_ratio(draw, 100, 700);
     const TacetDraw instrument = *draw;
     for (size_t at = 0; at < count;) {
@@ -80,7 +80,7 @@ void tacet_synth_melody(TacetDraw* draw, float* samples, size_t count) {
 }
 
 void tacet_synth_drums(TacetDraw* draw, float* samples, size_t count) {
-    const size_t beat = (size_t)(rate * tacet_draw_ratio(draw, 0.09F, 0.25F));
+    const size_t beat = tacet_draw_duration(draw, 0.09F, 0.25F);
     for (size_t drums = 2 + tacet_random_below(&draw->random, 3); drums > 0; --drums) {
         const float hz = tacet_draw_ratio(draw, 42, drums == 1 ? 110 : 500);
         const float seconds = tacet_draw_ratio(draw, 0.03F, drums == 1 ? 0.6F : 0.25F);
@@ -170,8 +170,8 @@ void tacet_synth_breath(TacetDraw* draw, float rms, float* samples, size_t count
 
 void tacet_synth_screams(TacetDraw* draw, float* samples, size_t count) {
     Formant formants[FORMANTS];
-    for (size_t at = 0; at < count; at += (size_t)(rate * tacet_draw_ratio(draw, 0.05F, 0.5F))) {
-        const size_t wanted = (size_t)(rate * tacet_draw_ratio(draw, 0.6F, 3));
+    for (size_t at = 0; at < count; at += tacet_draw_duration(draw, 0.05F, 0.5F)) {
+        const size_t wanted = tacet_draw_duration(draw, 0.6F, 3);
         const size_t length = wanted < count - at ? wanted : count - at;
         const float hz = tacet_draw_ratio(draw, 350, 1300);
         draw_formants(draw, formants);
@@ -185,7 +185,7 @@ void tacet_synth_laughter(TacetDraw* draw, float* samples, size_t count) {
     Formant formants[FORMANTS];
     draw_formants(draw, formants);
     const float breath = tacet_draw_ratio(draw, 0.03F, 0.3F);
-    for (size_t at = 0; at < count; at += (size_t)(rate * tacet_draw_ratio(draw, 0.1F, 0.6F))) {
+    for (size_t at = 0; at < count; at += tacet_draw_duration(draw, 0.1F, 0.6F)) {
         float hz = tacet_draw_ratio(draw, 150, 600);
         const float seconds = tacet_draw_between(draw, 0.14F, 0.26F);
         for (size_t calls = 3 + tacet_random_below(&draw->random, 7); calls > 0; --calls) {
